@@ -1,0 +1,22 @@
+"""What the engine needs from a source of knowledge."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Passage:
+    id: str
+    source: str
+    title: str
+    text: str
+    score: float = 0.0
+
+
+class RetrieverError(Exception):
+    """The search could not be made, which is not the same as finding nothing."""
+
+
+class Retriever(Protocol):
+    def search(self, query: str, *, limit: int = 3, timeout: float = 5.0) -> list[Passage]:
+        """Only passages good enough to answer from, best first. An empty list means "I don't know"."""
