@@ -1,0 +1,1 @@
+"""Routes a message from the assistant's own examples, without calling a language model."""
