@@ -1,0 +1,26 @@
+"""Open the retriever that FRONTDESK_KNOWLEDGE names."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from frontdesk.errors import ConfigurationError
+from frontdesk.knowledge.base import Retriever
+from frontdesk.knowledge.documents import read_documents
+from frontdesk.knowledge.embedded import EmbeddedRetriever
+
+if TYPE_CHECKING:
+    from frontdesk.embedding import Embedder
+
+
+def open_retriever(
+    spec: str, *, folders: Sequence[Path], embedder: "Embedder | None", cache: Path, build: bool = True
+) -> Retriever | None:
+    """None if the assistant has no documents to search. Nothing connects or loads until the first search."""
+    if spec == "embedded":
+        documents = read_documents(folders)
+        return EmbeddedRetriever(documents, embedder, cache, build=build) if documents else None
+    # The value is not repeated, in case it holds a password.
+    raise ConfigurationError(
+        "FRONTDESK_KNOWLEDGE must be `embedded`, `bedrock:KNOWLEDGE_BASE_ID`, or a neo4j:// or bolt:// address."
+    )

@@ -1,0 +1,74 @@
+"""Search the assistant's own Markdown, in process."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from frontdesk.errors import ConfigurationError
+from frontdesk.knowledge.base import Passage, RetrieverError
+from frontdesk.knowledge.cache import index_path, read_index, write_index
+from frontdesk.knowledge.deadline import within
+from frontdesk.knowledge.documents import Document
+
+if TYPE_CHECKING:
+    from frontdesk.embedding import Embedder, Vectors
+    from frontdesk.knowledge.index import Index
+
+log = logging.getLogger(__name__)
+
+
+class EmbeddedRetriever:
+    def __init__(self, documents: Sequence[Document], embedder: "Embedder | None", cache: Path, *, build: bool) -> None:
+        self._documents = documents
+        self._embedder = embedder
+        self._may_build = build
+        self._path = index_path(cache, documents, None if embedder is None else embedder.name)
+        self._loading = Lock()
+        self._index: Index | None = None
+        if self._path.is_file():
+            return
+        if not build:
+            raise ConfigurationError(
+                f"{cache} has no knowledge index for these documents and this embedder. Run `frontdesk build`."
+            )
+        self._index = self._build()
+
+    def search(self, query: str, *, limit: int = 3, timeout: float = 5.0) -> list[Passage]:
+        from frontdesk.knowledge.ranking import rank
+
+        index = self._load()
+        vector = self._embed(query, timeout) if index.vectors.size and query.strip() else None
+        return rank(index, query, vector, limit)
+
+    def _build(self) -> "Index":
+        from frontdesk.knowledge.index import build_index
+
+        index = build_index(self._documents, self._embedder)
+        write_index(self._path, index)
+        return index
+
+    def _load(self) -> "Index":
+        with self._loading:
+            if self._index is None:
+                try:
+                    self._index = read_index(self._path)
+                except RetrieverError:  # Damaged, or pruned by another process since this one started.
+                    if not self._may_build:
+                        raise
+                    try:
+                        self._index = self._build()
+                    except ConfigurationError as error:
+                        raise RetrieverError(str(error)) from error
+            return self._index
+
+    def _embed(self, query: str, timeout: float) -> "Vectors | None":
+        embedder = self._embedder
+        if embedder is None:
+            return None
+        try:
+            return within(timeout, lambda: embedder.embed([query])[0] if embedder.reads(query) else None)
+        except Exception as error:  # Each embedder fails in its own way, and words alone can still answer.
+            log.warning("Searching knowledge by words alone: %s failed with %s", embedder.name, type(error).__name__)
+            return None
