@@ -6,10 +6,10 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
+from frontdesk.clock import within
 from frontdesk.errors import ConfigurationError
 from frontdesk.knowledge.base import Passage, RetrieverError
 from frontdesk.knowledge.cache import index_path, read_index, write_index
-from frontdesk.knowledge.deadline import within
 from frontdesk.knowledge.documents import Document
 
 if TYPE_CHECKING:
