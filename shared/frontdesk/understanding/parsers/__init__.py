@@ -1,0 +1,1 @@
+"""Pure functions that read what customers type, in English and Chinese."""
