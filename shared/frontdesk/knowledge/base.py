@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+# Retrievers read this many characters of a question.
+MAX_QUERY = 1000
+
 
 @dataclass(frozen=True)
 class Passage:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from frontdesk.clock import within
 from frontdesk.errors import ConfigurationError
-from frontdesk.knowledge.base import Passage, RetrieverError
+from frontdesk.knowledge.base import MAX_QUERY, Passage, RetrieverError
 from frontdesk.knowledge.cache import index_path, read_index, write_index
 from frontdesk.knowledge.documents import Document
 
@@ -39,7 +39,8 @@ class EmbeddedRetriever:
         from frontdesk.knowledge.ranking import rank
 
         index = self._load()
-        vector = self._embed(query, timeout) if index.vectors.size and query.strip() else None
+        query = query.strip()[:MAX_QUERY]
+        vector = self._embed(query, timeout) if index.meanings and query else None
         return rank(index, query, vector, limit)
 
     def _build(self) -> "Index":

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from frontdesk.knowledge.base import Passage
 from frontdesk.knowledge.documents import Document
+from frontdesk.knowledge.terms import share_found
 
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode
@@ -19,13 +20,15 @@ if TYPE_CHECKING:
 MAX_BYTES = 700
 
 _FRONT_MATTER = re.compile(
-    r"\A\s*(?:---[ \t]*\n(?=(?:#.*\n|\n)*[\w\"'-]+[ \t]*:|---)(?s:.*?)^(?:---|\.\.\.)|\+\+\+[ \t]*\n(?s:.*?)^\+\+\+)[ \t]*$",
+    # A key must follow the dashes, or else they are a rule above the text.
+    r"\A\s*---[ \t]*\n(?=(?:#.*\n)*\n*[\w\"'-]+[ \t]*:|---)(?s:.*?)^(?:---|\.\.\.)[ \t]*$"
+    r"|\A\s*\+\+\+[ \t]*\n(?s:.*?)^\+\+\+[ \t]*$",
     re.MULTILINE,
 )
 _UNSEEN_HTML = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?</\1>", re.DOTALL | re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
 _WRAPPED_CHINESE = re.compile(r"(?<=[\u3001-\u9fff\uff00-\uffef])\n(?=[\u3001-\u9fff\uff00-\uffef])")
-_SENTENCE_END = re.compile(r"(?<=[.!?] )|(?<=[。！？\n])")
+_SENTENCE_END = re.compile(r"(?<=[.!?] )(?<!^\d\. )(?<!^\d\d\. )(?![a-z])|(?<=[。！？\n])", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -36,19 +39,25 @@ class Entry:
     headings: tuple[str, ...]
 
 
-def passage_id(*parts: str) -> str:
+def _passage_id(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:10]
 
 
 def split_document(document: Document) -> Iterator[Entry]:
     for headings, blocks in _sections(document.text):
         headings = headings or (PurePosixPath(document.source).stem,)
-        for text in quotable("\n\n".join(blocks)):
-            identifier = passage_id(document.source, *headings, text)
+        for text in _quotable("\n\n".join(blocks)):
+            identifier = _passage_id(document.source, *headings, text)
             yield Entry(Passage(identifier, document.source, headings[-1], text), headings)
 
 
-def quotable(text: str) -> list[str]:
+def excerpt(source: str, title: str, text: str, query: str, score: float) -> Passage | None:
+    """The part to quote from a text that another system cut, and that may be of any length. None if it is blank."""
+    best = max(_quotable(text), key=lambda piece: share_found(query, piece), default=None)
+    return Passage(_passage_id(source, title, best), source, title, best, score) if best else None
+
+
+def _quotable(text: str) -> list[str]:
     """Split between paragraphs if that is enough, or else between sentences, or else between words."""
     return [piece.strip() for piece in _pack(_pieces(text)) if piece.strip()]
 

@@ -14,7 +14,8 @@ _ENGLISH_STOP = re.compile(
     r"a|about|after|again|all|already|also|am|an|and|any|anything|are|aren|as|at|be|because|been|before|being|but|by"
     r"|can|cannot|could|d|did|didn|do|does|doesn|don|for|from|get|gets|getting|got|had|happen|happens|has|hasn|have"
     r"|haven|he|hello|her|here|hey|hi|his|how|i|if|in|into|is|isn|it|its|just|know|like|ll|long|m|many|may|me|might|much"
-    r"|must|my|need|no|not|of|ok|okay|on|once|or|our|please|possible|re|s|shall|she|should|so|some|something|still|t|tell"
+    r"|must|my|need|no|not|of|ok|okay|on|once|or|our|please|possible|re|s|shall|she|should|so|some|something|still|t"
+    r"|take|takes|tell"
     r"|than|thank|thanks|that|the|their|them|then|there|these|they|this|those|to|up|us|ve|want|was|wasn|we|were|what"
     r"|when|where|whether|which|while|who|why|will|with|won|would|yes|yet|you|your|yours"
 )
@@ -34,3 +35,9 @@ def terms(text: str) -> list[str]:
             found += run
             found += map("".join, pairwise(run))
     return found
+
+
+def share_found(query: str, text: str) -> float:
+    """The share of the query's terms that the text holds."""
+    wanted = set(terms(query))
+    return len(wanted.intersection(terms(text))) / max(len(wanted), 1)

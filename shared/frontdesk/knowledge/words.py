@@ -1,0 +1,43 @@
+"""The half of the index that matches words: BM25 weights, worked out by bm25s at build time."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from frontdesk.knowledge.terms import terms
+
+
+@dataclass(frozen=True)
+class Words:
+    count: int
+    vocabulary: dict[str, int]
+    # Term t occurs in the passages rows[starts[t]:starts[t + 1]], with those weights.
+    starts: NDArray[np.int64]
+    rows: NDArray[np.int32]
+    weights: NDArray[np.float32]
+
+    def match(self, query: str) -> NDArray[np.float32]:
+        """Each passage's BM25 score, as a share of the most that this query could score."""
+        scores = np.zeros(self.count, dtype=np.float32)
+        most = 0.0
+        for term in dict.fromkeys(terms(query)):
+            column = self.vocabulary.get(term)
+            start, end = (0, 0) if column is None else self.starts[column : column + 2]
+            scores[self.rows[start:end]] += self.weights[start:end]
+            # A word that no document uses counts against every passage: it is the best sign of an unknown topic.
+            found_in = max(end - start, 1)
+            most += math.log(1 + (self.count - found_in + 0.5) / (found_in + 0.5))
+        return scores / np.float32(most or 1)
+
+
+def index_words(texts: Sequence[str]) -> Words:
+    import bm25s
+
+    vocabulary = {"": 0}  # Every passage holds this term, because bm25s cannot index a corpus that has none.
+    corpus = [[0, *(vocabulary.setdefault(term, len(vocabulary)) for term in terms(text))] for text in texts]
+    bm25 = bm25s.BM25(method="lucene", k1=1.2, b=0.5)
+    bm25.index((corpus or [[0]], vocabulary), show_progress=False)
+    return Words(len(texts), vocabulary, bm25.scores["indptr"], bm25.scores["indices"], bm25.scores["data"])
