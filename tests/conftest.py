@@ -1,0 +1,78 @@
+"""The environment that every test runs in, and real databases to run on. Each xdist worker starts its own."""
+
+import os
+
+import pytest
+
+from frontdesk.store.connect import open_store
+from infra.local_stack import MINISTACK, OFFLINE_AWS, local_stack
+from tests.support.servers import missing, run_mariadb, run_postgresql
+
+# Set on import, so that it also covers collection, session fixtures and subprocesses.
+for name in [name for name in os.environ if name.startswith(("FRONTDESK_", "AWS_"))]:
+    del os.environ[name]
+os.environ.update(
+    OFFLINE_AWS,
+    AWS_ENDPOINT_URL="http://127.0.0.1:9",
+    LANGSMITH_TRACING="false",
+    LANGCHAIN_TRACING_V2="false",
+    ORT_DISABLE_TELEMETRY="1",
+    SAM_CLI_TELEMETRY="0",
+)
+
+
+@pytest.fixture(autouse=True)
+def _settings_stay_in_their_test():
+    """Loading a .env file changes os.environ behind monkeypatch's back."""
+    before = {name: value for name, value in os.environ.items() if name.startswith("FRONTDESK_")}
+    yield
+    for name in [name for name in os.environ if name.startswith("FRONTDESK_")]:
+        del os.environ[name]
+    os.environ.update(before)
+
+
+@pytest.fixture(scope="session")
+def ministack():
+    """The URL of a local AWS. From here on it is also AWS_ENDPOINT_URL."""
+    if not MINISTACK.exists():
+        missing(
+            "ministack is not installed: put requirements/ministack.txt in a virtual environment at .tools/ministack"
+        )
+    with local_stack() as url, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("AWS_ENDPOINT_URL", url)
+        yield url
+
+
+@pytest.fixture(scope="session")
+def mariadb():
+    with run_mariadb() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with run_postgresql() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "dynamodb"])
+def store_url(request, tmp_path_factory):
+    """A new, empty store with its tables, which other processes can open too."""
+    return _new_store(request, tmp_path_factory)
+
+
+@pytest.fixture(params=["sqlite", "dynamodb", "mariadb", "postgresql"])
+def any_store_url(request, tmp_path_factory):
+    return _new_store(request, tmp_path_factory)
+
+
+def _new_store(request, tmp_path_factory):
+    if request.param == "sqlite":
+        url = f"sqlite:///{tmp_path_factory.mktemp('store')}/frontdesk.db"
+    elif request.param == "dynamodb":
+        request.getfixturevalue("ministack")
+        url = f"dynamodb://test-{os.urandom(6).hex()}"
+    else:
+        url = request.getfixturevalue(request.param).new_database()
+    open_store(url).create()
+    return url
