@@ -10,7 +10,7 @@ from frontdesk.knowledge.index import Index
 
 # Chosen on the development questions of benchmarks/knowledge.py.
 WORDS, PASSAGE, SENTENCE = 0.3, 0.35, 0.35
-ENOUGH = 0.29
+ENOUGH = 0.31
 ENOUGH_BY_WORDS_ALONE = 0.25
 SHORTLIST = 50
 

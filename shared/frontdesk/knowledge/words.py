@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from frontdesk.knowledge.terms import terms
+from frontdesk.knowledge.terms import INCIDENTAL, terms
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class Words:
         most = 0.0
         for term in dict.fromkeys(terms(query)):
             column = self.vocabulary.get(term)
+            if column is None and term in INCIDENTAL:
+                continue
             start, end = (0, 0) if column is None else self.starts[column : column + 2]
             scores[self.rows[start:end]] += self.weights[start:end]
             # A word that no document uses counts against every passage: it is the best sign of an unknown topic.
