@@ -56,6 +56,7 @@ def shop(tmp_path_factory):
         ("How long does shipping take?", "shipping.md", "3-5 business days"),
         ("Is there compensation for a late delivery?", "shipping.md", "10%"),
         ("ＷＡＲＲＡＮＴＹ period", "warranty.md", "one-year"),
+        ("退款政策是什么", "zh/returns.md", "30 天"),
         ("退款多久到账？", "zh/returns.md", "5-7 个工作日"),
         ("支持哪些支付方式", "zh/payment.md", "信用卡"),
     ],

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from frontdesk.errors import ConfigurationError
@@ -70,6 +72,12 @@ def test_a_very_long_section_is_cut_to_quotable_size_and_loses_nothing(open_docu
 def test_a_file_that_is_not_utf8_is_refused_by_name(open_documents, encoding):
     with pytest.raises(ConfigurationError, match=r"returns\.md is not UTF-8"):
         open_documents({"returns.md": "# 七天".encode(encoding)})
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems cannot hold such a name")
+def test_a_file_name_that_is_not_utf8_is_refused(open_documents):
+    with pytest.raises(ConfigurationError, match="Rename it"):
+        open_documents({"\udccd\udccb.md": CLEAN})
 
 
 def test_hidden_files_and_other_formats_are_not_documents(open_documents):

@@ -1,5 +1,6 @@
 """Find an assistant's Markdown files and read them."""
 
+import os
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,9 +24,16 @@ def read_documents(folders: Sequence[Path]) -> list[Document]:
             relative = path.relative_to(folder)
             hidden = any(part.startswith(".") for part in relative.parts)
             if path.suffix.lower() in SUFFIXES and not hidden and path.is_file():
-                documents.append(Document(unicodedata.normalize("NFC", relative.as_posix()), _read(path)))
+                documents.append(Document(_source(relative), _read(path)))
     # Sorted, so that the machine that builds the index and the one that loads it agree on its hash.
     return sorted(documents, key=lambda document: (document.source, document.text))
+
+
+def _source(path: Path) -> str:
+    try:
+        return unicodedata.normalize("NFC", os.fsencode(path.as_posix()).decode())
+    except UnicodeDecodeError as error:
+        raise ConfigurationError(f"The name of the document {path.as_posix()!a} is not UTF-8. Rename it.") from error
 
 
 def _read(path: Path) -> str:
