@@ -139,6 +139,16 @@ def _server(kind: str, rest: str) -> Database:
         raise ConfigurationError(f"A {kind}:// store needs {driver}: pip install 'frontdesk[{kind}]'") from error
     except (exc.ArgumentError, ValueError):
         raise malformed from None
+
+    @sa.event.listens_for(engine, "do_connect")
+    def connect(dialect: sa.Dialect, _: object, arguments: list[Any], settings: dict[str, Any]) -> Any:
+        try:
+            return dialect.connect(*arguments, **settings)
+        except (TypeError, ValueError, OSError) as error:
+            names = ", ".join(url.query) or "none"
+            problem = f"{driver} cannot use the store's URL ({type(error).__name__}). Check its options: {names}."
+            raise ConfigurationError(problem) from None
+
     if kind == "postgresql":
 
         @sa.event.listens_for(engine, "connect")
