@@ -13,7 +13,10 @@ _FOLDED = (
 )
 _DOTS = "••••"
 
-_DIGIT_GROUPS = re.compile(r"(?<![a-z\d_#])(?<![a-z\d]-)\d++(?:[ -]{1,3}\d++)*+(?![a-z_]|-[a-z])")
+_DIGIT_GROUPS = re.compile(r"\d{4}(?:\.\d{4}){3}(?!\d)|\d++(?:[ \n-]{1,3}\d++)*+")
+_CARD_CUE = re.compile(r"(?:card|visa|amex|\bcc)(?: ?(?:number|no\.?))?[ #:-]{0,3}$")
+_ID_BEFORE = re.compile(r"(?:[a-z_#]|[a-z]-|\d\.)$")
+_ID_AFTER = re.compile(r"_|-?[a-f]++(?![g-z])")
 _ISSUER = re.compile(r"4|5|2[2-7]|3[04-8]|6|8[12]")
 _ORDER_CUE = re.compile(
     r"(?:\b(?:order|item|product|tracking|invoice|sku|imei)(?: ?(?:number|no\.?|id|code))?(?: is)?|订单号?|单号)[是为:# ]{0,3}$"
@@ -34,7 +37,7 @@ _CODES = (
     rf"(?<![a-z\d#.-]){_CODE} ?(?:(?:is|was) (?:the|my|your) (?:code\b(?! (?:for|of|on)\b)|{_CODE_NAME})"
     r"|就?是(?:[我你您]的)?(?:短信)?验证码)",
     r"(?:\b(?:password|passwd|passphrase|pwd)(?: is:? | ?[:=] ?| (?=\S{0,40}\d))|密码(?:[是为]:?|:| ?(?=[a-z\d])) ?)"
-    r"(?!(?:not|wrong|incorrect|invalid|expired|too|still|no|being|the|a|correct|right|lost|broken|locked|required)\b|\[)"
+    r"(?!(?:not|wrong|incorrect|invalid|expired|too|still|no|being|the|a|correct|right|lost|broken|locked|required)\b|:?\[)"
     r"(?P<secret>[!-~]{3,64}?)(?=[.,]?(?:[^!-~]|$))",
 )
 _HAS_CODE_CUE = re.compile("code|otp|pin|cv[vc]|pass|pwd|[码碼]")
@@ -162,6 +165,9 @@ def _secrets(folded: str) -> Iterator[_Span]:
 def _cards(folded: str) -> Iterator[_Span]:
     for run in _DIGIT_GROUPS.finditer(folded):
         if len(run[0]) < 13:
+            continue
+        in_an_id = _follows(_ID_BEFORE, folded, run.start()) or _ID_AFTER.match(folded, run.end())
+        if in_an_id and " " not in run[0] and not _follows(_CARD_CUE, folded, run.start()):
             continue
         groups = [(run.start() + group.start(), group[0]) for group in re.finditer(r"\d+", run[0])]
         # A card may share its run of digits with an order number before it or an expiry date after it.

@@ -1,6 +1,6 @@
 """Calendar days, wherever they stand in a message.
 
-A date with no year is the nearest one, past or future. A bare weekday is the next one to come. "Next Friday" is the
+A date with no year or month is the nearest one, past or future. A bare weekday is the next one to come. "Next Friday" is the
 first Friday after today, while 下周五 and "Friday next week" are in the following Monday-to-Sunday week.
 """
 
@@ -65,6 +65,12 @@ class _Reader:
         return self._nearest(month, day)
 
     def day_of_month(self, match: re.Match[str]) -> date | None:
+        if not match["shift"]:
+            days = []
+            for shift in (0, 1, -1):
+                with suppress(ValueError):
+                    days.append(_add_months(self.today, shift).replace(day=_integer(match["day"])))
+            return min(days, key=lambda day: abs(day - self.today), default=None)
         shift = _SHIFTS.get(match["shift"], match["shift"].count("下") - match["shift"].count("上"))
         return _add_months(self.today, shift).replace(day=_integer(match["day"]))
 
@@ -124,13 +130,18 @@ _FORMS: list[tuple[str, Callable[[_Reader, re.Match[str]], date | None]]] = [
     ),
     (
         r"\b(?:(?:the )?day (?:after|before) )?(?:tomm?orr?ow|tmrw?|yesterday)\b"
-        r"|\b(?:today|tonight|last night|this (?:morning|afternoon|evening))\b|大?[前后]天|[昨今明][天日晚早]",
+        r"|\b(?:today|tonight|last night|this (?:morning|afternoon|evening))\b|(?<![以之然最目])大?[前后]天|[昨今明][天日晚早]",
         _Reader.near,
     ),
     (rf"\b{_WEEKDAY},? (?:of )?(?P<week>last|this|next) week\b", _Reader.weekday),
     (rf"\b(?P<week>last|this|next) week,? (?:on )?{_WEEKDAY}\b", _Reader.weekday),
     (rf"\b(?:(?P<shift>last|past|previous|this|next|coming) )?{_WEEKDAY}\b", _Reader.weekday),
     (r"(?:(?P<week>上上?|下下?|这|本)个?)?(?:周|星期|礼拜)(?P<weekday>[一二三四五六日天1-7])(?!次)", _Reader.weekday),
+    (
+        r"(?:^|\bthe |\b(?:on|from|by|until|since|before|after) )(?P<day>\d\d?)(?:st|nd|rd|th)(?P<shift>)"
+        r"(?=[.,!?]|\s*$| (?:please|at|and|to|until|or)\b)",
+        _Reader.day_of_month,
+    ),
 ]
 
 

@@ -51,10 +51,14 @@ _IN_AN_ID = re.compile(rf"(?:[a-z_](?<!\bx)|[a-z0-9]-|\d[/:])$(?<!{_CODES})", re
 _ID_GOES_ON = re.compile(rf"[/:-]\d|(?!{_MAJOR}|{_MINOR}|(?:x|pcs?|kg|g|lbs?|cm|mm|ml|gb)\b)[a-z_]", re.ASCII)
 _PRONOUN = re.compile(rf"\b(?:that|this|the|which|no|any|each|other|another|last|same|new|old|wrong|{_ORDINAL}) $")
 _NO_COUNT_BEFORE = re.compile("(?:[第周统唯几]|星期|礼拜|[这那哪上下同])$")
-_NO_COUNT = re.compile("一[下起直样些定共点般会切旦致模]|十分(?!钟)|零[钱件食售]|[三四五六七八九]折|二[手维]|十几")
+_NO_COUNT = re.compile(
+    "一[下起直样些定共点般会切旦致模]|一块儿?[退发寄送买取]|十分(?!钟)|零[钱件食售]|[三四五六七八九]折|二[手维]|十几"
+)
 
 _SIGN_BEFORE = re.compile(rf"(?:(?:\b(?:us|ca?|au?|hk|nz))?\$|[€£¥₹]|\b(?:{_CODES})|人民币) ?$", re.ASCII)
-_SIGN_AFTER = re.compile(rf" ?(?:{_MAJOR}|[$€£¥₹](?! ?\d)|美元|美金|欧元|英镑|港币|日元|人民币|[块塊]钱?|[元圆])")
+_SIGN_AFTER = re.compile(
+    rf" ?(?:(?!(?:{_CODES}) ?\d){_MAJOR}|[$€£¥₹](?! ?\d)|美元|美金|欧元|英镑|港币|日元|人民币|[块塊]钱?|[元圆])"
+)
 _CENTS_AFTER = re.compile(rf" ?(?:{_MINOR}|¢|分钱|美分)")
 _DIMES_AFTER = re.compile("[毛角]钱?")
 _DIGIT = rf"(?:\d|{HAN_DIGIT})"
@@ -151,7 +155,7 @@ def _amount(folded: str, number: Found[Decimal], following: Found[Decimal] | Non
         value, start = -value, start - 1
     before, after = _before(_SIGN_BEFORE, folded, start), _SIGN_AFTER.match(folded, end)
     if before and before[0].endswith(" ") and re.search(r"\d ?$", folded[max(0, before.start() - 2) : before.start()]):
-        before = None  # In "20 € 3 times" the sign belongs to the 20.
+        before = None  # In "20 € 3" the sign could belong to either number.
     if not before and not after:
         if cents := _CENTS_AFTER.match(folded, end):
             return Found(value / 100, start, cents.end())

@@ -28,8 +28,8 @@ _PIECE = re.compile(
 def read_ordinals(text: str, count: int) -> list[int] | None:
     """Zero-based positions among `count` choices, if the whole message picks by position and all are in range."""
     folded = fold(text)
-    # "2.5", "1-3", "-1" and "no, 2" would each lose their meaning with their punctuation.
-    if len(text) > _LONGEST or re.search(r"\d[.:]\d|-\d|\bno ?[,!]", folded):
+    # "2.5", "1-3", "-1" and "no, 2" would lose their meaning with their punctuation; "one second" picks nothing.
+    if len(text) > _LONGEST or re.search(r"\d[.:]\d|-\d|\bno ?[,!]|\bone second|\bthe one\b", folded):
         return None
     rest, position = words(text), 0
     picks: list[int] = []

@@ -23,6 +23,7 @@ class Phrase(StrEnum):
 
 
 _LONGEST = 200
+_MOST_WORDS = 24
 # Listed, not guessed by edit distance: one letter turns "not" into "now" and "yet" into "yes".
 _SPELLINGS = {
     "yes": "y|ye+s+|yse|yea+h*|ye+p+|yu+p+|ya|yah|yeh|yess?ir|aye",
@@ -54,7 +55,7 @@ _FILLER = (
 _YES = (
     r"yes|ok|sure(?: thing)?|of course|absolutely|definitely|certainly|correct|exactly|affirmative|all right|agreed?"
     r"|(?:i )?confirm(?:ed| it| that)?|i (?:agree|do|am sure)|im sure|go ahead|go for it|(?:lets )?do (?:it|that)"
-    r"|please do|proceed|(?:thats|that is|its|it is) (?:right|correct|fine|ok)|right|fine|that works|true"
+    r"|please do|proceed|(?:thats|that is|its|it is) (?:right|correct|fine|ok)|fine|that works|true"
     r"|(?:that )?(?:sounds|looks) (?:good|right|fine|great)|[👍✅👌]"
     r"|是的?|对的?|對|好[的嘞滴]?|可以的?|行|嗯|没错|没问题|我?(?:确认|確認|确定|同意)|当然|要的?|需要|就这样办"
 )
@@ -68,7 +69,7 @@ _NO = (
 _PERSON = (
     r"(?:(?:a|an|the|some|your|one of your) )?(?:(?:real|live|actual|human|customer|service|support|care) ){0,3}"
     r"(?:humans?(?: being)?|person|people|agents?|operators?|representatives?|manager|supervisor|advis[eo]rs?"
-    r"|staff(?: member)?|member of staff|employee|assistant|someone(?: real| else)?|customer (?:service|support|care)"
+    r"|staff(?: member)?|member of staff|employee|someone(?: real| else)?|customer (?:service|support|care)"
     r"|support(?: team)?|live chat|human (?:help|assistance))"
     r"(?: (?:from|in|at|on) (?:your |the )?(?:customer )?(?:team|support|service|staff))?"
 )
@@ -86,7 +87,8 @@ _THIS = r"(?: (?:it|that|this)(?: one| question| step| part)?)?"
 _CASE = r"(?:it|that|this|(?:my|the) (?:(?:refund |return )?(?:request|approval)|refund|case))"
 _PHRASES = {
     Phrase.HUMAN: (
-        rf"(?:(?:{_WISH}) )?(?:(?:{_REACH}) )?{_PERSON}"
+        r"(?:(?:this|that|it|you)(?:s|re| is| are)? (?:useless|ridiculous|(?:not|isnt|arent) (?:helping|working|helpful)) )?"
+        rf"(?:(?:no )?(?:{_WISH}) )?(?:(?:{_REACH}) )?{_PERSON}"
         r"(?: (?:(?:i can|to) (?:talk|speak) (?:to|with)|right (?:now|away)|immediately|asap|instead|there|available"
         r"|about (?:this|it|that)|not a (?:bot|robot|machine))){0,3}|escalate(?: this)?"
         r"|(?:能不能|可不可以|可以|能|怎么|如何|我需要|有没有|有)?(?:帮我|给我)?(?:转接?到?|轉|找|接|联系|叫|换|要|呼叫|[和跟])?"
@@ -138,7 +140,7 @@ _PHRASES = {
     Phrase.OPTIONS: (
         r"(?:(?:what|which) are |(?:can you )?(?:show|list|tell|give)(?: me)? )?(?:(?:my|the) )?"
         r"(?:(?:available|possible|valid|accepted) )?(?:options|choices|reasons)(?: again)?"
-        r"|(?:what|which)(?: kinds? of)? [a-z]+s (?:count|qualify|are (?:there|allowed|valid|accepted|available|ok)"
+        r"|(?:what|which)(?: kinds? of)? (?:reasons|options|choices|answers|ones) (?:count|qualify|are (?:there|allowed|valid|accepted|available|ok)"
         r"|do you accept|can i (?:choose|pick|give|use)(?: from)?)|(?:what|which) (?:options|choices) do i have"
         r"|what can i (?:choose|pick|say)(?: from)?|what counts(?: as a (?:valid )?reason)?|like what|such as|for example"
         r"|都?有?(?:哪些|什么)(?:选项|选择|原因|理由)(?:可以选?|可选|算|行)?|我?(?:可以|能)选(?:什么|哪些)|都?有哪些|选项|比如"
@@ -162,9 +164,9 @@ _PHRASES = {
 def read_yes_no(text: str) -> bool | None:
     """A plain yes or no. This is consent to move money, so a doubt, a condition or anything more gives None."""
     message = _normal(text)
-    if "?" in fold(text) or message is None:
+    if message is None or re.search(r"\?|\.\.|…", fold(text)):
         return None
-    if _made_of(message, _YES, rf"{_POLITE}|great|perfect") and not re.search(r"^[哦喔啊]|\boh\b|right now", message):
+    if _made_of(message, _YES, rf"{_POLITE}|great|perfect") and not re.search(r"^[哦喔啊]|\boh\b", message):
         return True
     return False if _made_of(message, _NO, rf"{_POLITE}|sorry|im (?:good|fine)") else None
 
@@ -201,6 +203,8 @@ def _made_of(message: str, core: str, filler: str) -> bool:
     Walking the cuts keeps this polynomial, where one repeated regex would backtrack exponentially.
     """
     cuts = [match.start() for match in re.finditer(rf"(?<=[^ ])(?= |$)|(?<=[^ a-z0-9])|(?<=[^ ])(?=[{HAN}])", message)]
+    if len(cuts) > _MOST_WORDS:
+        return False
     reached = {0: False}
     for cut in [0, *cuts]:
         if cut not in reached:
