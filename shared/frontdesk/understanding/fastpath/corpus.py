@@ -1,0 +1,66 @@
+"""An assistant's examples, ready to be compared with a message."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from frontdesk.embedding import Embedder, Vectors
+from frontdesk.understanding.fastpath.head import similarity
+from frontdesk.understanding.fastpath.ngrams import NgramIndex
+from frontdesk.understanding.fastpath.text import letter_grams, without_values, word_grams, words
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    flows: Sequence[str]
+    texts: Sequence[str]
+    labels: NDArray[np.int32]
+    """For each text, the position of its flow."""
+    words: NgramIndex
+    letters: NgramIndex
+    vectors: Vectors | None
+    """Zeros for a text that the embedder cannot read, and None if it can read none."""
+
+    @classmethod
+    def of(cls, examples: Mapping[str, Sequence[str]], embedder: Embedder | None) -> Corpus:
+        flows = sorted(examples)
+        # A repeated example would vouch for itself in cross-validation.
+        unique = {(label, tuple(words(text))): text for label, flow in enumerate(flows) for text in examples[flow]}
+        kept = [(label, list(tokens), text) for (label, tokens), text in unique.items() if tokens]
+        texts = [text for _, _, text in kept]
+        return cls(
+            flows,
+            texts,
+            np.array([label for label, _, _ in kept], np.int32),
+            NgramIndex.of([word_grams(tokens) for _, tokens, _ in kept]),
+            NgramIndex.of([letter_grams(tokens) for _, tokens, _ in kept]),
+            _embed(texts, embedder) if embedder else None,
+        )
+
+    @cached_property
+    def examples_per_flow(self) -> float:
+        return len(self.texts) / len(np.unique(self.labels))
+
+    def similarities(self, text: str, vector: Vectors | None) -> Vectors:
+        tokens = words(text)
+        return similarity(
+            self.words.similarities(word_grams(tokens)),
+            self.letters.similarities(letter_grams(tokens)),
+            None if vector is None or self.vectors is None else self.vectors @ vector,
+        )
+
+
+def _embed(texts: Sequence[str], embedder: Embedder) -> Vectors | None:
+    plain = [without_values(text) for text in texts]
+    readable = [row for row, text in enumerate(plain) if embedder.reads(text)]
+    if not readable:
+        return None
+    embedded = embedder.embed([plain[row] for row in readable])
+    vectors = np.zeros((len(texts), embedded.shape[1]), np.float32)
+    vectors[readable] = embedded
+    return vectors
