@@ -31,7 +31,8 @@ def measure(data: Path, folds: range = HELD_OUT) -> list[tuple[str, str, str]]:
         (
             f"NLU++ {kind} read",
             "report",
-            f"{count['read'] / count.total():.1%} of {count.total()} ({count['misread']} misread, {count['unread']} unread)",
+            f"{count['read'] / count.total():.1%} of {count.total()} "
+            f"({count['misread']} misread, {count['unread']} unread)",
         )
         for kind, count in sorted(counts.items())
     ]
@@ -41,7 +42,8 @@ def _verdicts(row: dict[str, Any]) -> Iterator[tuple[str, str]]:
     text = row["text"]
     for name, slot in row.get("slots", {}).items():
         value = slot.get("value")
-        if name in ("date", "date_from", "date_to"):
+        # A few date labels are words, not days.
+        if name in ("date", "date_from", "date_to") and isinstance(value, dict):
             kind, expected, found = "dates", date(**value), find_dates(text, TODAY, day_first=True)
         elif name == "number":
             kind, expected, found = "numbers", Decimal(str(value)), find_numbers(text)

@@ -19,7 +19,8 @@ _ID_BEFORE = re.compile(r"(?:[a-z_#]|[a-z]-|\d\.)$")
 _ID_AFTER = re.compile(r"_|-?[a-f]++(?![g-z])")
 _ISSUER = re.compile(r"4|5|2[2-7]|3[04-8]|6|8[12]")
 _ORDER_CUE = re.compile(
-    r"(?:\b(?:order|item|product|tracking|invoice|sku|imei)(?: ?(?:number|no\.?|id|code))?(?: is)?|订单号?|单号)[是为:# ]{0,3}$"
+    r"(?:\b(?:order|item|product|tracking|invoice|sku|imei)(?: ?(?:number"
+    r"|no\.?|id|code))?(?: is)?|订单号?|单号)[是为:# ]{0,3}$"
 )
 _LINK = (
     r"(?:[ :=#,'\"-]|is\b|was\b|number\b|no\.|(?:that )?(?:i|you) (?:got|received|sent(?: me)?)\b|就?是|为|号码?){0,8}"
@@ -50,7 +51,8 @@ _IDS = (
 )
 _PHONE_SHAPE = re.compile(r"(?<![a-z\d_#$€£¥/+-])(?<!\d[.:])\+?\(?\d(?:[ .()-]{0,2}\d){6,40}+(?![a-z_]|-[a-z]|:\d)")
 _PHONE_CUE = re.compile(
-    r"(?:\b(?:(?:tele|cell)?phone|mobile|cell|tel|whatsapp|fax|(?:call|text|reach|ring|contact) (?:me|us)(?: back)?|call"
+    r"(?:\b(?:(?:tele|cell)?phone|mobile|cell|tel|whatsapp|fax|(?:call"
+    r"|text|reach|ring|contact) (?:me|us)(?: back)?|call"
     rf"|(?:my|contact) number)(?: at| on| to)?|电话|手机|联系方式|致电|拨打)(?:改[成为])?{_LINK}$"
 )
 _LOCAL_PHONE = re.compile(

@@ -38,7 +38,8 @@ def test_numbers_are_read_as_people_type_them(text, expected):
     -$5 > -5 | $-5 > -5 | minus 5 dollars > -5 | USD20 > 20 | 20usd > 20 | £2k > 2000 | ￥１２．５ > 12.5 | $.99 > .99
     refund $20 on order 1001 > 20 | order 1001 $20 > 20 | order 1001 20 dollars > 20 | $5 and $6 > 5 6
     twelve dollars fifty > 12.5 | $ 20 > 20 | order 1001 USD20 > 20 | 20 € 3 > | order 1001 EUR 20 >
-    三十块五 > 30.5 | 三十块零五分 > 30.05 | 12块5毛8 > 12.58 | 五毛 > .5 | 退我100元 > 100 | 三十块一个 > 30 | 两块半 > 2.5
+    三十块五 > 30.5 | 三十块零五分 > 30.05 | 12块5毛8 > 12.58 | 五毛 > .5 | 退我100元 > 100
+    三十块一个 > 30 | 两块半 > 2.5
     12 > | order 1001 > | $1.200 > | twelve fifty dollars > | 1 200 € > | $10-20 > | 10-20 dollars > | 5分钟 >
     一块退了 > | 三四十块 > | 二十多块 >
     """),
@@ -55,6 +56,8 @@ def test_only_clear_amounts_marked_as_money_are_money(text, expected):
     March twenty-first, 2027 > 2027-03-21 | Dec 28 > 2025-12-28 | in 2 weeks > 2026-03-25 | three days ago > 2026-03-08
     in a month > 2026-04-11 | 25/12/2026 > 2026-12-25 | 12/25/26 > 2026-12-25 | Friday 20 March > 2026-03-20
     from today to April 2 > 2026-03-11 2026-04-02 | the 16th > 2026-03-16 | on the 5th please > 2026-03-05
+    I ordered it on Monday > 2026-03-09 | 7th to 14th of April > 2026-04-07 2026-04-14
+    deliver on the 5th > 2026-04-05 | I bought it on June 1 > 2025-06-01 | can it be delivered Friday > 2026-03-13
     明天 > 2026-03-12 | 大后天 > 2026-03-14 | 下周五 > 2026-03-20 | 上个星期天 > 2026-03-08 | ３月４日 > 2026-03-04
     二〇二七年三月四号 > 2027-03-04 | 三天后 > 2026-03-14 | 下个月5号 > 2026-04-05 | 我要2026-03-04送到 > 2026-03-04
     01/02/2027 > | 30 February 2026 > | 2026-13-01 > | order 1001 > | these 2 may be broken > | I sat down > | 24/7 >

@@ -5,10 +5,14 @@ from frontdesk.understanding.parsers.ordinals import read_ordinals
 from frontdesk.understanding.parsers.phrases import Phrase, read_phrase, read_yes_no
 
 ANSWERS = {
-    True: "yes please|Yep, go ahead!|ok|confirm|ＹＥＳ|yess|yes, that's right, thanks|👍|是的|好的，谢谢|确认|可以|嗯嗯",
+    True: (
+        "yes please|Yep, go ahead!|ok|confirm|ＹＥＳ|yess|yes, that's right, thanks|👍|是的|好的，谢谢|确认|可以|嗯嗯"
+    ),
     False: "nope|No thanks.|no, don't do it|not now|不要|不用了，谢谢|不是|不可以|不确认",
-    None: "yes but make it 1002|yes?|好的？|not sure|no, I meant 1002|approved|thanks|please||yes no|yes 1002|yet|ok wait"
-    "|yes 👎|no problem|I do not know|是吗|好不好|要不要|不确定|好的，但是改成1002|你好|yeah right|ok...|ok thanks bye|对了|行了",
+    None: "yes but make it 1002|yes?|好的？|not sure|no, I meant 1002"
+    "|approved|thanks|please||yes no|yes 1002|yet|ok wait"
+    "|yes 👎|no problem|I do not know|是吗|好不好|要不要|不确定|好的，但是改成1002"
+    "|你好|yeah right|ok...|ok thanks bye|对了|行了",
 }
 PHRASES = {
     Phrase.CANCEL: "forget it|Never mind!|cancel|cancle that|stop|oh, actually, nvm|算了|算了吧|取消",
@@ -23,9 +27,12 @@ PHRASES = {
     Phrase.HELP: "what can you do?|help|你能做什么",
     Phrase.DONE: "that's all|nothing else, thanks|no that's it|就这些|没有了",
     Phrase.ALL: "all of them|everything|both please|全部|都要",
-    Phrase.STATUS: "approved|is it approved yet|any update?|how is it going|what's happening with my refund request|审批了吗",
+    Phrase.STATUS: (
+        "approved|is it approved yet|any update?|how is it going|what's happening with my refund request|审批了吗"
+    ),
     Phrase.OPTIONS: "which reasons count?|what are my options|有哪些选项",
-    None: "cancel my order|what is the status of my order|I don't want to talk to a human|不要转人工|取消订单|don't stop"
+    None: "cancel my order|what is the status of my order"
+    "|I don't want to talk to a human|不要转人工|取消订单|don't stop"
     "|hi, where is order 1001|yes|ok||no|my manager ordered it|someone stole my parcel|which colours are available",
 }
 CUES = {
@@ -74,7 +81,10 @@ def test_a_phrase_is_the_whole_message(text, expected):
             (2,): "last|the last one|最后一个",
             (0, 2): "first and third|1, 3|第一个和第三个",
             (0, 1): "the first two|前两个",
-            None: "4|the fourth|0|1002|02|2.1|1-3|not the second|one second|the second is broken|the one|两个|please|no, 2|a second",
+            None: (
+                "4|the fourth|0|1002|02|2.1|1-3|not the second|one second"
+                "|the second is broken|the one|两个|please|no, 2|a second"
+            ),
         }
     ),
 )

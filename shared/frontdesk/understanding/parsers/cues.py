@@ -25,7 +25,8 @@ _CORRECTION = re.compile(
     r"\bi meant?\b|\bactually\b|\bmake (?:it|that)\b|\bchange (?:it|that) to\b|\binstead\b|\bmy (?:mistake|bad)\b"
     r"|\bcorrection\b|\btypo\b|\boops\b|\bscratch that\b|\b(?:it|that) should (?:be|have been)\b|\bno,? wait\b"
     r"|\b(?:no|nope|sorry|wait)[,.! ]{1,3}(?:it'?s|it is|it was|the other|not that|order\b|#?\d)|\d,? not #?\d"
-    r"|\bwrong (?:one|number|order number)\b|(?<!对)不对|[改换][成为]|[说写打搞弄记填输]错|应该是|其实是|我是说|我说的是|我的意思是"
+    r"|\bwrong (?:one|number|order number)\b|(?<!对)不对"
+    r"|[改换][成为]|[说写打搞弄记填输]错|应该是|其实是|我是说|我说的是|我的意思是"
     r"|(?<!是)不是[^,;]{0,20}[,; 而]是"
 )
 _NEGATION = re.compile(
@@ -37,7 +38,8 @@ _ONLY_LOOKS_NEGATED = re.compile(
     "([是能要会可行对好])不\\1|有没有|不好意思|对不起|不错|没错|没问题|[特区分类级性识告]别|别的|未来"
 )
 _REFERENCE = re.compile(
-    r"\b(?:that|this|the same|same|those|these|the previous|said) (?:ones?|orders?|items?|products?|packages?|parcels?)\b"
+    r"\b(?:that|this|the same|same|those|these|the previous|said) "
+    r"(?:ones?|orders?|items?|products?|packages?|parcels?)\b"
     r"|\b(?:cancel|refund|return|exchange|track|change|send|ship|replace|check|for|about|of|on|with|want)"
     r" (?:it|them|(?:that|this|those|these)(?= (?:too|please|instead|then|now|as well)|$))\b"
     r"|\b(?:where (?:is|are)|wheres|when (?:will|does|is|did)|has|how much (?:is|was)) (?:it|they|that)\b|\bthe same$"
@@ -49,8 +51,10 @@ _APOLOGY = re.compile(
     re.ASCII,
 )
 _FRAME = re.compile(
-    r"(?:i meant?(?: to (?:say|type|write))?|it'?s|it is|that'?s|that is|(?:it |that )?should be|(?:please )?make (?:it|that)"
-    r"|(?:please )?change (?:it|that) to)[\s,:]{1,4}|(?:我是说|我说的是|我的意思是|应该是|其实是|请?(?:帮我)?[改换][成为])[\s,:]{0,4}"
+    r"(?:i meant?(?: to (?:say|type|write))?|it'?s|it is|that'?s|that is"
+    r"|(?:it |that )?should be|(?:please )?make (?:it|that)"
+    r"|(?:please )?change (?:it|that) to)[\s,:]{1,4}|(?:我是说|我说的是"
+    r"|我的意思是|应该是|其实是|请?(?:帮我)?[改换][成为])[\s,:]{0,4}"
 )
 
 

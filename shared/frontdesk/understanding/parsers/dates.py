@@ -1,7 +1,8 @@
 """Calendar days, wherever they stand in a message.
 
-A date with no year or month is the nearest one, past or future. A bare weekday is the next one to come. "Next Friday" is the
-first Friday after today, while 下周五 and "Friday next week" are in the following Monday-to-Sunday week.
+A date with no year or month is the nearest one, and a bare weekday the next one, unless the words before it look back
+("ordered on") or ahead ("deliver by"). "Next Friday" is the first Friday after today, while 下周五 and "Friday next
+week" are in the following Monday-to-Sunday week.
 """
 
 import calendar
@@ -33,6 +34,10 @@ _NAMED = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?"
 _COUNT = rf"(?P<count>\d{{1,3}}|an?|(?:a )?couple(?: of)?|(?:(?:{'|'.join(ENGLISH)})[ -]?){{1,2}})"
 _SPAN = rf"{_COUNT} (?P<unit>day|week|fortnight|month|year)s?"
 _HAN = rf"(?:\d{{1,3}}|(?:{HAN_DIGIT}|十){{1,3}})"
+_TENSE = re.compile(
+    r"(?P<past>\b(?:ordered|bought|paid|placed|arrived|came|received|delivered|charged|spent|since|was|were|did)\b)"
+    r"|\b(?:deliver|send|ship|arrive|come|collect|book|schedule|reschedule|will|by|until)\b"
+)
 _START, _END = r"(?<![\w/#$£€-])(?<!\d[.,:])", r"(?![a-su-z\d]|[/.:,-]\d)"
 
 
@@ -48,7 +53,7 @@ class _Reader:
             return None
         day, month = (first, second) if day_first else (second, first)
         if not match["year"]:
-            return self._nearest(month, day)
+            return self._in_some_year(match, month, day)
         year = int(match["year"])
         if year < 100:
             year += 2000 if 2000 + year <= self.today.year + 20 else 1900
@@ -62,7 +67,7 @@ class _Reader:
             return date(_integer(match["year"]), month, day)
         if parts.get("shift"):
             return date(self.today.year + _SHIFTS[match["shift"]], month, day)
-        return self._nearest(month, day)
+        return self._in_some_year(match, month, day)
 
     def day_of_month(self, match: re.Match[str]) -> date | None:
         if not match["shift"]:
@@ -70,7 +75,7 @@ class _Reader:
             for shift in (0, 1, -1):
                 with suppress(ValueError):
                     days.append(_add_months(self.today, shift).replace(day=_integer(match["day"])))
-            return min(days, key=lambda day: abs(day - self.today), default=None)
+            return self._nearest(match, days)
         shift = _SHIFTS.get(match["shift"], match["shift"].count("下") - match["shift"].count("上"))
         return _add_months(self.today, shift).replace(day=_integer(match["day"]))
 
@@ -89,6 +94,8 @@ class _Reader:
             return self.today + timedelta(ahead + 7 * _SHIFTS.get(week, week.count("下") - week.count("上")))
         if shift and _SHIFTS.get(shift) == -1:
             return self.today - timedelta(-ahead % 7 or 7)
+        if not shift and _lean(match) < 0:
+            return self.today - timedelta(-ahead % 7 or 7)
         return self.today + timedelta(ahead % 7 or (0 if shift == "this" else 7))
 
     def offset(self, match: re.Match[str]) -> date | None:
@@ -99,12 +106,17 @@ class _Reader:
         start = self.today + timedelta(1 if parts.get("origin") == "tomorrow" else 0)
         return start + timedelta(count * {"day": 1, "天": 1, "fortnight": 14}.get(unit, 7))
 
-    def _nearest(self, month: int, day: int) -> date | None:
+    def _in_some_year(self, match: re.Match[str], month: int, day: int) -> date | None:
         candidates = []
         for year in range(self.today.year - 1, self.today.year + 2):
             with suppress(ValueError):
                 candidates.append(date(year, month, day))
-        return min(candidates, key=lambda candidate: abs(candidate - self.today), default=None)
+        return self._nearest(match, candidates)
+
+    def _nearest(self, match: re.Match[str], days: list[date]) -> date | None:
+        lean = _lean(match)
+        fitting = [day for day in days if (day - self.today).days * lean >= 0]
+        return min(fitting, key=lambda day: abs(day - self.today), default=None)
 
 
 # The first form to match a stretch of text owns it, even if it names no real day.
@@ -113,6 +125,10 @@ _FORMS: list[tuple[str, Callable[[_Reader, re.Match[str]], date | None]]] = [
     (rf"{_START}(?P<first>\d\d?)([-/.])(?P<second>\d\d?)\2(?P<year>(?:19|20)?\d\d){_END}", _Reader.numeric),
     (rf"{_START}{_NAMED}(?:the )?{_DAY}(?: of |[ -])?{_MONTH}\b(?! (?:be|have|not|i)\b){_YEAR}", _Reader.spelled),
     (rf"\b{_NAMED}{_MONTH}\.? ?(?:the )?{_DAY}\b(?![.:]\d){_YEAR}", _Reader.spelled),
+    (
+        rf"{_START}{_DAY}(?= (?:to|until|till|and|or) (?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}\b{_YEAR})",
+        _Reader.spelled,
+    ),
     (rf"{_START}(?!24/7)(?P<first>\d\d?)/(?P<second>\d\d?)(?P<year>){_END}", _Reader.numeric),
     (rf"\b(?:the )?{_DAY} (?:of )?(?P<shift>last|this|next) month\b", _Reader.day_of_month),
     (
@@ -130,7 +146,8 @@ _FORMS: list[tuple[str, Callable[[_Reader, re.Match[str]], date | None]]] = [
     ),
     (
         r"\b(?:(?:the )?day (?:after|before) )?(?:tomm?orr?ow|tmrw?|yesterday)\b"
-        r"|\b(?:today|tonight|last night|this (?:morning|afternoon|evening))\b|(?<![以之然最目])大?[前后]天|[昨今明][天日晚早]",
+        r"|\b(?:today|tonight|last night|this (?:morning|afternoon"
+        r"|evening))\b|(?<![以之然最目])大?[前后]天|[昨今明][天日晚早]",
         _Reader.near,
     ),
     (rf"\b{_WEEKDAY},? (?:of )?(?P<week>last|this|next) week\b", _Reader.weekday),
@@ -158,6 +175,15 @@ def find_dates(text: str, today: date, *, day_first: bool | None = None) -> list
                     if day := read(reader, match):
                         dates.append(Found(day, *match.span()))
     return sorted(dates, key=lambda found: found.start)
+
+
+def _lean(match: re.Match[str]) -> int:
+    """-1 if the last telling word before the date looks back, 1 if it looks ahead, otherwise 0."""
+    cues = list(_TENSE.finditer(match.string, max(0, match.start() - 40), match.start()))
+    if not cues:
+        return 0
+    is_passive = match.string[: cues[-1].start()].endswith((" be ", " it ")) and cues[-1][0] == "delivered"
+    return -1 if cues[-1]["past"] and not is_passive else 1
 
 
 def _integer(text: str) -> int:

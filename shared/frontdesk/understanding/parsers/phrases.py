@@ -61,7 +61,8 @@ _YES = (
 )
 _NO = (
     r"no(?: way)?|negative|false|(?:absolutely|definitely|certainly|of course) not|not (?:now|really|yet|today|at all)"
-    r"|(?:i )?(?:dont|do not)(?: (?:do|want) (?:it|that|this|to)| confirm| proceed| think so| agree)?|(?:id )?rather not"
+    r"|(?:i )?(?:dont|do not)(?: (?:do|want) (?:it|that|this|to)| confirm"
+    r"| proceed| think so| agree)?|(?:id )?rather not"
     r"|(?:(?:thats|that is|its) )?(?:wrong|incorrect|not (?:right|correct))|(?:i )?decline|[👎❌]"
     r"|[我先]?不(?:是的?|对|要|用|行|可以|好|需要|同意|确认|必)?了?|否|没有|错了"
 )
@@ -87,7 +88,8 @@ _THIS = r"(?: (?:it|that|this)(?: one| question| step| part)?)?"
 _CASE = r"(?:it|that|this|(?:my|the) (?:(?:refund |return )?(?:request|approval)|refund|case))"
 _PHRASES = {
     Phrase.HUMAN: (
-        r"(?:(?:this|that|it|you)(?:s|re| is| are)? (?:useless|ridiculous|(?:not|isnt|arent) (?:helping|working|helpful)) )?"
+        r"(?:(?:this|that|it|you)(?:s|re| is| are)? (?:useless|ridiculous"
+        r"|(?:not|isnt|arent) (?:helping|working|helpful)) )?"
         rf"(?:(?:no )?(?:{_WISH}) )?(?:(?:{_REACH}) )?{_PERSON}"
         r"(?: (?:(?:i can|to) (?:talk|speak) (?:to|with)|right (?:now|away)|immediately|asap|instead|there|available"
         r"|about (?:this|it|that)|not a (?:bot|robot|machine))){0,3}|escalate(?: this)?"
@@ -96,12 +98,14 @@ _PHRASES = {
         r"(?:说话|聊聊?|沟通|谈谈?|在吗)?吗?"
     ),
     Phrase.CANCEL: (
-        rf"(?:no )?(?:(?:forget(?: about)?|never mind|cancel|stop|abort|quit){_THIS}|(?:drop|leave|scrap|scratch) (?:it|that)"
+        r"(?:no )?(?:(?:forget(?: about)?|never mind|cancel|stop|abort"
+        rf"|quit){_THIS}|(?:drop|leave|scrap|scratch) (?:it|that)"
         r"|(?:i|ive|i have) changed my mind|(?:dont|do not) bother|(?:lets|i want to) stop|start over)"
         r"|算了|取消|不[办弄退]了|停止?|退出|当我没说|我?改主意了|不用了 ?算了|算了 ?不[用要]了"
     ),
     Phrase.SKIP: (
-        rf"(?:(?:can (?:i|we)|lets|i want to|ill) )?skip{_THIS}|pass|next(?: question)?|no comment|leave it (?:blank|empty)"
+        rf"(?:(?:can (?:i|we)|lets|i want to|ill) )?skip{_THIS}|pass|next"
+        r"(?: question)?|no comment|leave it (?:blank|empty)"
         r"|(?:(?:id|i would|i) )?(?:rather not|prefer not to|dont want to) (?:say|answer)"
         r"|跳过(?:这个|这一步)?|略过|我?不想(?:说|回答|填)|不方便说|不填"
     ),
@@ -128,11 +132,14 @@ _PHRASES = {
     ),
     Phrase.STATUS: (
         rf"(?:(?:is|was|has) {_CASE} (?:been |still )?)?(?:approved?|reviewed|pending)(?: yet| already)?"
-        rf"|(?:its|it is|it was|i) approved?(?: it| this)?|approve (?:it|this|that)|(?:is|has) {_CASE} (?:done|gone through)(?: yet)?"
-        rf"|(?:is there |are there |do you have )?(?:any )?(?:updates?|news|progress)(?: (?:on|about|with) {_CASE})?(?: yet)?"
+        r"|(?:its|it is|it was|i) approved?(?: it| this)?|approve (?:it|this"
+        rf"|that)|(?:is|has) {_CASE} (?:done|gone through)(?: yet)?"
+        r"|(?:is there |are there |do you have )?(?:any )?(?:updates?|news"
+        rf"|progress)(?: (?:on|about|with) {_CASE})?(?: yet)?"
         rf"|(?:hows|how is) {_CASE} (?:going|coming along)|(?:whats|what is) (?:happening|going on)(?: with {_CASE})?"
         rf"|(?:(?:whats|what is) the )?status(?: update)?(?: (?:of|on) {_CASE})?|(?:im |i am )?still waiting"
-        rf"|how much longer|when will {_CASE} be (?:approved|reviewed)|(?:did|has) (?:someone|they|you) approved? {_CASE}(?: yet)?"
+        rf"|how much longer|when will {_CASE} be (?:approved|reviewed)|(?:did"
+        rf"|has) (?:someone|they|you) approved? {_CASE}(?: yet)?"
         r"|(?:我的)?(?:退款)?(?:申请)?(?:已经?)?(?:(?:审批|审核|批准|通过|批){1,2}[好完过]?了?(?:吗|没有?)?"
         r"|(?:审批|审核|处理)?(?:进度|进展|结果)?(?:怎么样|如何)了?|处理[好完]了[吗没]|进度)"
         r"|有(?:什么|新)?(?:进展|消息|结果|更新)了?[吗没]|还要等?多久"
@@ -140,9 +147,11 @@ _PHRASES = {
     Phrase.OPTIONS: (
         r"(?:(?:what|which) are |(?:can you )?(?:show|list|tell|give)(?: me)? )?(?:(?:my|the) )?"
         r"(?:(?:available|possible|valid|accepted) )?(?:options|choices|reasons)(?: again)?"
-        r"|(?:what|which)(?: kinds? of)? (?:reasons|options|choices|answers|ones) (?:count|qualify|are (?:there|allowed|valid|accepted|available|ok)"
+        r"|(?:what|which)(?: kinds? of)? (?:reasons|options|choices|answers|ones) "
+        r"(?:count|qualify|are (?:there|allowed|valid|accepted|available|ok)"
         r"|do you accept|can i (?:choose|pick|give|use)(?: from)?)|(?:what|which) (?:options|choices) do i have"
-        r"|what can i (?:choose|pick|say)(?: from)?|what counts(?: as a (?:valid )?reason)?|like what|such as|for example"
+        r"|what can i (?:choose|pick|say)(?: from)?|what counts(?: as a "
+        r"(?:valid )?reason)?|like what|such as|for example"
         r"|都?有?(?:哪些|什么)(?:选项|选择|原因|理由)(?:可以选?|可选|算|行)?|我?(?:可以|能)选(?:什么|哪些)|都?有哪些|选项|比如"
     ),
     Phrase.GOODBYE: (
@@ -152,7 +161,8 @@ _PHRASES = {
     Phrase.THANKS: (
         r"(?:thanks|thank you)(?: (?:so|very) much| a (?:lot|million|bunch)| again)?"
         r"(?: for (?:(?:all )?(?:your|the) help|helping(?: me)?|that|everything))?|many thanks|cheers|much appreciated"
-        r"|(?:i )?appreciate (?:it|that|your help)|(?:非常|太)?(?:谢谢|謝謝|感谢|多谢)[你您]?(?:的帮助)?|谢[了啦]|辛苦了"
+        r"|(?:i )?appreciate (?:it|that|your help)|(?:非常|太)?"
+        r"(?:谢谢|謝謝|感谢|多谢)[你您]?(?:的帮助)?|谢[了啦]|辛苦了"
     ),
     Phrase.GREETING: (
         r"hello(?: there| again)?|good (?:morning|afternoon|evening|day)|morning|are you there|how are you"
