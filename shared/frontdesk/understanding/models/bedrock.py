@@ -33,14 +33,12 @@ class BedrockModel(ChatModel["ChatBedrockConverse"]):
 
         config = Config(connect_timeout=5, read_timeout=_READ_SECONDS, retries={"total_max_attempts": 1})
         client = boto3.Session(region_name=os.environ.get("AWS_REGION")).client("bedrock-runtime", config=config)
-        options: dict[str, Any] = {}
+        options: dict[str, Any] = {"model": self._id, "base_model": self._base}
         if self._guardrail:
             identifier, version = self._guardrail
             options["guardrails"] = {"guardrailIdentifier": identifier, "guardrailVersion": version}
             options["guard_last_turn_only"] = True
         return ChatBedrockConverse(
-            model=self._id,
-            base_model=self._base,
             provider=self._base.partition(".")[0],
             client=client,
             # The second client only looks profiles up, which `base_model` makes needless.
