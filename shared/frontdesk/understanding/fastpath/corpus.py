@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from frontdesk.embedding import Embedder, Vectors
 from frontdesk.understanding.fastpath.head import similarity
 from frontdesk.understanding.fastpath.ngrams import NgramIndex
-from frontdesk.understanding.fastpath.text import letter_grams, without_values, word_grams, words
+from frontdesk.understanding.fastpath.text import is_chinese, letter_grams, without_values, word_grams, words
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +42,15 @@ class Corpus:
             _embed(texts, embedder) if embedder else None,
         )
 
+    def examples_per_flow(self, text: str) -> float:
+        """Counts those in the script of `text`, because the others are no help to it."""
+        return self._examples_per_flow[is_chinese(text)]
+
     @cached_property
-    def examples_per_flow(self) -> float:
-        return len(self.texts) / len(np.unique(self.labels))
+    def _examples_per_flow(self) -> dict[bool, float]:
+        chinese = np.array([is_chinese(text) for text in self.texts], bool)
+        groups = {False: self.labels[~chinese], True: self.labels[chinese]}
+        return {script: len(labels) / max(1, len(np.unique(labels))) for script, labels in groups.items()}
 
     def similarities(self, text: str, vector: Vectors | None) -> Vectors:
         tokens = words(text)

@@ -11,9 +11,8 @@ from frontdesk.understanding.fastpath.corpus import Corpus
 from frontdesk.understanding.fastpath.head import EMBEDDINGS, NGRAMS, Head
 from frontdesk.understanding.fastpath.model import Fitted
 
-MAX_ERROR = 0.01
+MAX_ERROR = 0.015
 MAX_COVERAGE = 0.6
-LOWEST_THRESHOLD = 0.75
 # For an assistant with too few examples to prove a lower one.
 CAUTIOUS_THRESHOLD = 0.95
 
@@ -43,10 +42,13 @@ def _head(corpus: Corpus, vectors: Vectors | None) -> Head:
     inverse, _ = lapack.strtri(factor, lower=True, overwrite_c=True)
     left_out = targets - weights / np.einsum("ij,ij->j", inverse, inverse)[:, None]
 
-    confidences = calibration.confidences(left_out, nearest, corpus.examples_per_flow)
+    confidences = calibration.confidences(left_out, nearest, [corpus.examples_per_flow(text) for text in corpus.texts])
     judged = np.ones(size, bool) if vectors is None else vectors.any(axis=1)
     right = confidences.argmax(axis=1) == corpus.labels
-    return Head(weights, _threshold(confidences.max(axis=1)[judged], right[judged]))
+    threshold = _threshold(confidences.max(axis=1)[judged], right[judged])
+    # The fewer the flows, the more of what customers ask lies just outside them, where no example can warn of it.
+    floor = float(np.interp(len(np.unique(corpus.labels)), (25, 75), (0.93, 0.75)))
+    return Head(weights, max(threshold, floor))
 
 
 def _threshold(scores: Vectors, right: NDArray[np.bool_]) -> float:
@@ -57,4 +59,4 @@ def _threshold(scores: Vectors, right: NDArray[np.bool_]) -> float:
     safe = (np.cumsum(~right[order]) + 1) / taken <= MAX_ERROR
     # Examples hold nothing off topic, and real traffic does. So a message must also fit as well as most examples do.
     safe &= taken <= MAX_COVERAGE * len(scores)
-    return max(LOWEST_THRESHOLD, float(scores[order][safe].min())) if safe.any() else CAUTIOUS_THRESHOLD
+    return float(scores[order][safe].min()) if safe.any() else CAUTIOUS_THRESHOLD

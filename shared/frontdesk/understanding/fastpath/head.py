@@ -1,5 +1,6 @@
 """A linear head over a message's similarity to each example, and the confidence that its outputs deserve."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from frontdesk.embedding import Vectors
 class Calibration:
     """Sets the flows against "none of them", so that a message like no example gets a low score for all.
 
-    The constants are maximum-likelihood fits on public training data; docs/fast-path.md has the method.
+    The constants come from public training data; docs/fast-path.md has the method.
     """
 
     sharpness: float
@@ -20,7 +21,7 @@ class Calibration:
     per_log_flows: float
     per_log_examples: float
 
-    def confidences(self, outputs: Vectors, nearest: Vectors, examples_per_flow: float) -> Vectors:
+    def confidences(self, outputs: Vectors, nearest: Vectors, examples_per_flow: Sequence[float]) -> Vectors:
         """A row of flows for each message. What a row lacks of 1 is the chance that no flow is meant."""
         none = (
             self.none
@@ -50,5 +51,5 @@ def similarity(words: Vectors, letters: Vectors, meaning: Vectors | None) -> Vec
     """Blend the three cosines. Squaring makes near examples count for more than many distant ones."""
     if meaning is None:
         spelling = 0.3 * words + 0.7 * letters
-        return spelling * (1 + spelling) / 2
-    return 0.12 * words + 0.12 * letters + 0.76 * np.square(meaning)
+        return np.asarray(spelling * (1 + spelling) / 2, np.float32)
+    return np.asarray(0.12 * words + 0.12 * letters + 0.76 * meaning * meaning, np.float32)

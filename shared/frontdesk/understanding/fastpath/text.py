@@ -63,6 +63,10 @@ def words(text: str) -> list[str]:
     return _WORD.findall(normalize(without_values(text)))
 
 
+def is_chinese(text: str) -> bool:
+    return bool(re.search(f"[{HAN}]", text))
+
+
 def wording(text: str) -> str:
     """Equal for texts that differ only in case, punctuation, values and courtesy."""
     tokens = words(text)
