@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from frontdesk.embedding import Embedder, Vectors
+from frontdesk.errors import ConfigurationError
 from frontdesk.understanding.fastpath.head import similarity
 from frontdesk.understanding.fastpath.ngrams import NgramIndex
 from frontdesk.understanding.fastpath.text import is_chinese, letter_grams, without_values, word_grams, words
@@ -66,7 +67,10 @@ def _embed(texts: Sequence[str], embedder: Embedder) -> Vectors | None:
     readable = [row for row, text in enumerate(plain) if embedder.reads(text)]
     if not readable:
         return None
-    embedded = embedder.embed([plain[row] for row in readable])
+    try:
+        embedded = embedder.embed([plain[row] for row in readable])
+    except Exception as error:
+        raise ConfigurationError(f"Could not embed the examples with {embedder.name}: {error!r}") from error
     vectors = np.zeros((len(texts), embedded.shape[1]), np.float32)
     vectors[readable] = embedded
     return vectors
