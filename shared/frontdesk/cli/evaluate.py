@@ -14,6 +14,7 @@ from frontdesk.understanding.fastpath.model import FastPath
 from frontdesk.understanding.fastpath.picture import draw
 
 CONFUSIONS_LISTED = 15
+CORNER = "Label \\ prediction"
 
 
 def evaluate(
@@ -57,8 +58,8 @@ def _matrix(evaluation: Evaluation, width: int) -> Table:
     counts, flows = evaluation.confusions, evaluation.flows
     names = [f"{number} {flow}" for number, flow in enumerate(flows, 1)] + ["out of scope"]
     cell = 1 + len(str(max(len(flows), *counts.values())))
-    if max(map(len, names)) + cell * len(flows) < width:
-        table = Table("Confusion", box=None, padding=(0, 1, 0, 0), caption="Rows: label. Columns: prediction.")
+    if max(map(len, [CORNER, *names])) + cell * len(flows) < width:
+        table = Table(CORNER, box=None, padding=(0, 1, 0, 0))
         for number in range(1, len(flows) + 1):
             table.add_column(str(number), justify="right")
         for name, flow in zip(names, [*flows, ""], strict=True):

@@ -11,7 +11,8 @@ from frontdesk.understanding.fastpath.corpus import Corpus
 from frontdesk.understanding.fastpath.head import EMBEDDINGS, NGRAMS, Head
 from frontdesk.understanding.fastpath.model import Fitted
 
-MAX_ERROR = 0.015
+# Lower than this, two or three odd examples decide the threshold, and it swings from one assistant to the next.
+MAX_ERROR = 0.025
 MAX_COVERAGE = 0.6
 # For an assistant with too few examples to prove a lower one.
 CAUTIOUS_THRESHOLD = 0.95
