@@ -1,0 +1,69 @@
+"""What the author of a Python action works with."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
+
+from frontdesk.dialogue.tracker import Domain, Tracker
+
+REGISTERED: dict[str, Action] = {}
+
+
+class Unavailable(Exception):
+    """Raise it when the backend did not answer. That is an outage, where `success=False` is a refusal."""
+
+
+@dataclass
+class ActionResult:
+    """With `success=False`, the step's `on_error` runs and reads `status` and `body` as `error`."""
+
+    success: bool = True
+    status: int | None = None
+    body: Any = None
+    slots: dict[str, Any] = field(default_factory=dict)
+    responses: list[dict[str, Any]] = field(default_factory=list)
+    memories: list[dict[str, str]] = field(default_factory=list)
+
+    def set_slot(self, name: str, value: Any) -> Self:
+        self.slots[name] = value
+        return self
+
+    def add_response(
+        self, text: str | None = None, *, response: str | None = None, buttons: Sequence[Mapping[str, str]] = ()
+    ) -> Self:
+        """Say `text` exactly as it is, with any buttons, or else the named response."""
+        if (text is None) == (response is None):
+            raise ValueError("give `text` or `response`")
+        self.responses.append({"response": response} if response else {"text": str(text), "buttons": list(buttons)})
+        return self
+
+    def remember(self, key: str, value: str, kind: Literal["preference", "outcome", "refusal"] = "preference") -> Self:
+        self.memories.append({"key": key, "value": str(value), "kind": kind})
+        return self
+
+
+class Action(ABC):
+    """Declare its `effect`, and any gates, under `actions` in YAML or as class attributes of the same names."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def name(self) -> str: ...
+
+    @abstractmethod
+    async def run(self, tracker: Tracker, domain: Domain, **kwargs: Any) -> ActionResult:
+        """`kwargs` has `args`, `customer`, `idempotency_key` (None for a read) and `records`."""
+
+
+A = TypeVar("A", bound=Action | type[Action])
+
+
+def register_action(action: A) -> A:
+    """Offer an action that lives outside an `actions/` folder to every assistant. It also works as a decorator."""
+    instance = action() if isinstance(action, type) else action
+    assert isinstance(instance, Action)
+    REGISTERED[instance.name] = instance
+    return action

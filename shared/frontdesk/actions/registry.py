@@ -1,0 +1,106 @@
+"""Finds an assistant's Python actions and policies."""
+
+from __future__ import annotations
+
+import importlib
+import inspect
+import itertools
+import sys
+import traceback
+from dataclasses import dataclass, field
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+
+from pydantic import ValidationError
+
+from frontdesk.actions.base import REGISTERED, Action
+from frontdesk.assistant.definition import ROOT_AGENT
+from frontdesk.assistant.faults import Fault, Place
+from frontdesk.assistant.model import BUILT_IN_ACTIONS, Assistant
+from frontdesk.assistant.schema.actions import ActionSpec
+from frontdesk.assistant.source import Document
+from frontdesk.assistant.validation import explain
+from frontdesk.dialogue.policies import Policy
+
+_loads = itertools.count()
+
+
+@dataclass
+class Registry:
+    actions: dict[str, Action] = field(default_factory=dict)
+    policies: list[Policy] = field(default_factory=list)
+
+
+def discover(assistant: Assistant) -> Registry:
+    """Import the assistant's code, and add what it declares to `assistant.actions` and its faults to `faults`."""
+    registry = Registry()
+    folder = assistant.agents[ROOT_AGENT].folder
+    # A fresh package for each load lets files import each other relatively, and makes a reload read them again.
+    package = ModuleType(f"_frontdesk_assistant_{next(_loads)}")
+    package.__path__ = [str(folder.resolve())]
+    sys.modules[package.__name__] = package
+    importlib.invalidate_caches()
+
+    for file in assistant.action_files:
+        parts = (part for part in file.relative_to(folder).with_suffix("").parts if part != "__init__")
+        try:
+            module = importlib.import_module(".".join([package.__name__, *parts]))
+            _add_module(assistant, registry, module, file)
+        except Exception as error:
+            message = f"The file cannot be loaded: {type(error).__name__}: {error}."
+            assistant.faults.append(Fault(Place(str(file), _line_of(error, file)), message))
+    for entry in entry_points(group="frontdesk.actions"):
+        try:
+            found = entry.load()
+            if isinstance(found, ModuleType):
+                _add_module(assistant, registry, found, None)
+            else:
+                _add(assistant, registry, found() if isinstance(found, type) else found, None)
+        except Exception as error:
+            message = f"The entry point `{entry.name}` cannot be loaded: {type(error).__name__}: {error}."
+            assistant.faults.append(Fault(Place(entry.value, 1), message))
+    for name, action in list(REGISTERED.items()):
+        if type(action).__module__.startswith("_frontdesk_assistant_"):
+            del REGISTERED[name]
+        if name not in registry.actions:
+            _add(assistant, registry, action, None)
+    return registry
+
+
+def _add_module(assistant: Assistant, registry: Registry, module: ModuleType, file: Path | None) -> None:
+    for _, found in inspect.getmembers(module, inspect.isclass):
+        if found.__module__ != module.__name__ or inspect.isabstract(found):
+            continue
+        if issubclass(found, Policy):
+            registry.policies.append(found())
+        elif issubclass(found, Action) and hasattr(found, "name"):
+            registered = (action for action in REGISTERED.values() if type(action) is found)
+            _add(assistant, registry, next(registered, None) or found(), file)
+
+
+def _add(assistant: Assistant, registry: Registry, action: Action, file: Path | None) -> None:
+    name = action.name() if callable(action.name) else action.name
+    code = getattr(type(action).run, "__code__", None)
+    place = Place(str(file or type(action).__module__), code.co_firstlineno if code else 1)
+    written = assistant.actions.get(name)
+    if name in registry.actions or name in BUILT_IN_ACTIONS or (written and written.http):
+        assistant.faults.append(Fault(place, f"The action `{name}` is a duplicate.", "Rename or remove one."))
+        return
+    registry.actions[name] = action
+    document = Document(place.file, lines={(): place.line})
+    if ("actions", name) in assistant.origins and written is None:
+        return
+    assistant.origins.setdefault(("actions", name), (document, ()))
+    assistant.action_owners.setdefault(name, assistant.owner_of(file) if file else ROOT_AGENT)
+    declared = {key: getattr(action, key) for key in ActionSpec.model_fields if key != "http" and hasattr(action, key)}
+    declared |= {key: getattr(written, key) for key in written.model_fields_set} if written else {}
+    try:
+        assistant.actions[name] = ActionSpec.model_validate(declared)
+    except ValidationError as error:
+        assistant.faults += explain(error, document, (name,))
+
+
+def _line_of(error: Exception, file: Path) -> int:
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename) == file.resolve()]
+    return (frames[-1].lineno if frames else getattr(error, "lineno", None)) or 1

@@ -1,0 +1,106 @@
+"""Calls an action within a time limit, and never raises for what the action does."""
+
+from __future__ import annotations
+
+import asyncio
+import copy
+import inspect
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from frontdesk.actions.answer import Answer
+from frontdesk.actions.base import Action, ActionResult, Unavailable
+from frontdesk.actions.records import Records
+from frontdesk.assistant.model import Assistant
+from frontdesk.clock import Deadline, within
+from frontdesk.dialogue.events import Effects, Refusal
+from frontdesk.dialogue.slots import InvalidValue, plain
+from frontdesk.dialogue.tracker import Domain, Tracker
+from frontdesk.telemetry import log, log_failure
+
+if TYPE_CHECKING:
+    from frontdesk.actions.http import HttpActions
+
+_READ_PAUSES = (0.1, 0.4)
+_EFFECTS_CHARACTERS = 100_000
+
+
+class ActionRunner:
+    def __init__(self, assistant: Assistant, actions: Mapping[str, Action], records: Callable[[str], Records]) -> None:
+        self._assistant, self._actions, self._records = assistant, actions, records
+        spec, definition = assistant.spec, assistant.definition
+        names = (tuple(section) for section in (definition.flows, definition.slots, definition.responses))
+        self.domain = Domain(spec.name, spec.languages, spec.currency, *names)
+
+    @cached_property
+    def http(self) -> HttpActions:
+        from frontdesk.actions.http import HttpActions
+
+        return HttpActions(self._assistant.environment)
+
+    def read(self, name: str, tracker: Tracker, deadline: Deadline) -> Answer:
+        """A read is safe to repeat, so an outage is retried while there is time."""
+        spec = self._assistant.actions[name]
+        if spec.effect != "read":
+            raise ValueError(f"`{name}` is not declared as a read")
+        args = {arg: tracker.get_slot(arg) for arg in spec.args}
+        answer = self._call(name, tracker, args, None, deadline)
+        for retries, pause in enumerate(_READ_PAUSES, 1):
+            if answer.kind not in ("unanswered", "unsent") or deadline.remaining < pause + 0.5:
+                break
+            time.sleep(pause)
+            answer = replace(self._call(name, tracker, args, None, deadline), retries=retries)
+        return answer
+
+    def write(self, name: str, tracker: Tracker, key: str, deadline: Deadline) -> Answer:
+        """One attempt. Only an operation calls this, with a tracker that holds nothing but its arguments."""
+        return self._call(name, tracker, tracker.slots, key, deadline)
+
+    def _call(self, name: str, tracker: Tracker, args: Mapping[str, Any], key: str | None, deadline: Deadline) -> Answer:
+        spec = self._assistant.actions[name]
+        timeout = deadline.allow(spec.seconds)
+        if timeout <= 0:
+            return Answer("unsent")
+
+        def work() -> Answer:
+            if name in self._actions or spec.http is None:
+                return self._run(self._actions[name], tracker, args, key, timeout)
+            return self.http.call(spec.http, {**tracker.slots, "customer": tracker.customer.fields}, args, key, timeout)
+
+        try:
+            answer = within(timeout, work)
+        except (TimeoutError, Unavailable) as error:
+            log.warning("The action %s did not answer: %s", name, type(error).__name__)
+            return Answer("unanswered")
+        except (Exception, SystemExit, asyncio.CancelledError) as error:
+            log_failure(f"The action {name} failed", error)
+            return Answer("crashed")
+        if key and len(answer.effects.model_dump_json()) > _EFFECTS_CHARACTERS:
+            log.error("The action %s returned too much to store, so only its outcome is kept", name)
+            return replace(answer, effects=Effects())
+        return answer
+
+    def _run(self, action: Action, tracker: Tracker, args: Mapping[str, Any], key: str | None, timeout: float) -> Answer:
+        # The action may outlive its time limit, so it gets copies.
+        tracker, args = copy.deepcopy((tracker, dict(args)))
+        records = self._records(tracker.customer.id)
+        result: Any = action.run(
+            tracker, self.domain, args=args, customer=tracker.customer, idempotency_key=key, records=records
+        )
+        if inspect.isawaitable(result):
+            result = asyncio.run(asyncio.wait_for(result, timeout))
+        if not isinstance(result, ActionResult):
+            raise TypeError(f"`run` returned {type(result).__name__}, not an ActionResult")
+        try:
+            effects = Effects(slots=plain(result.slots), responses=plain(result.responses), memories=result.memories)
+        except InvalidValue as error:
+            if not key:
+                raise
+            log_failure("A write's result cannot be stored, so only its outcome is kept", error)
+            effects = Effects()
+        if result.success:
+            return Answer("succeeded", effects)
+        return Answer("refused", effects, Refusal(status=result.status, body=plain(result.body)))

@@ -1,0 +1,113 @@
+"""The part of an assistant that a running flow is pinned to: flows, slots and responses, but never gates."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from frontdesk.assistant.environment import Environment
+from frontdesk.assistant.flow import Flow, Node
+from frontdesk.assistant.schema.flows import FlowSpec, Step
+from frontdesk.assistant.schema.responses import ResponseSpec
+from frontdesk.assistant.schema.slots import SlotMapping, SlotSpec
+from frontdesk.assistant.source import Plain
+
+ROOT_AGENT = "main"
+RESPONSE: TypeAdapter[ResponseSpec] = TypeAdapter(ResponseSpec)
+
+
+@dataclass
+class Definition:
+    flows: dict[str, Flow] = field(default_factory=dict)
+    slots: dict[str, SlotSpec] = field(default_factory=dict)
+    responses: dict[str, ResponseSpec] = field(default_factory=dict)
+    slot_owners: dict[str, str] = field(default_factory=dict)
+    # As the author wrote it, with `${NAME}` unresolved, so that storing it stores no secret.
+    source: dict[str, dict[str, Any]] = field(default_factory=lambda: {"flows": {}, "slots": {}, "responses": {}})
+
+    def add(self, section: str, name: str, agent: str, written: Any, expanded: Any) -> None:
+        """Raises pydantic's ValidationError, and then adds nothing."""
+        if section == "flows":
+            self.flows[name] = Flow(name, FlowSpec.model_validate(expanded), agent)
+            written = {key: value for key, value in written.items() if key != "examples"}
+        elif section == "slots":
+            self.slots[name], self.slot_owners[name] = SlotSpec.model_validate(expanded or {}), agent
+        else:
+            self.responses[name] = RESPONSE.validate_python(expanded)
+        self.source[section][name] = {"agent": agent, "spec": _mark(written)}
+
+    def declare_loop_slots(self) -> None:
+        """The `as` and `into` of a `for_each` need no entry under `slots`."""
+        controlled = (SlotMapping(type="controlled"),)
+        for flow in self.flows.values():
+            for step in (node.step for node in flow.nodes.values() if node.gathers):
+                self.slots.setdefault(step.item or "", SlotSpec(type="any", mappings=controlled))
+                if step.into:
+                    self.slots.setdefault(step.into, SlotSpec(type="list", mappings=controlled))
+
+    @cached_property
+    def version(self) -> str:
+        return hashlib.sha256(json.dumps(self.source, sort_keys=True).encode()).hexdigest()[:16]
+
+    @classmethod
+    def restore(cls, source: Mapping[str, Mapping[str, Any]], environment: Environment) -> Definition:
+        definition = cls()
+        for section, entries in source.items():
+            for name, entry in entries.items():
+                written = _unmark(entry["spec"])
+                definition.add(section, name, entry["agent"], written, expand(written, environment))
+        definition.declare_loop_slots()
+        return definition
+
+    def reach(self, flow: str, seen: set[str] | None = None) -> Iterator[Node]:
+        """The nodes of a flow and of every flow that it calls."""
+        seen = set() if seen is None else seen
+        if flow in seen or flow not in self.flows:
+            return
+        seen.add(flow)
+        for node in self.flows[flow].nodes.values():
+            yield node
+            if node.step.call:
+                yield from self.reach(node.step.call, seen)
+
+    def collects(self, flow: str) -> dict[str, Step]:
+        """The slots that a flow asks for, in order. A slot that is ever offered as choices counts as such."""
+        found: dict[str, Step] = {}
+        for step in (node.step for node in self.reach(flow)):
+            if step.collect and (step.collect not in found or step.choices):
+                found[step.collect] = step
+        return found
+
+    @cached_property
+    def supplied(self) -> dict[str, SlotSpec]:
+        """Slots that have a value before any flow runs."""
+        outside = ("from_customer", "from_memory")
+        return {name: s for name, s in self.slots.items() if s.source in outside or s.initial_value is not None}
+
+
+def expand(value: Any, environment: Environment) -> Any:
+    if isinstance(value, dict):
+        return {key: expand(item, environment) for key, item in value.items()}
+    if isinstance(value, list):
+        return [expand(item, environment) for item in value]
+    return environment.expand(value) if isinstance(value, str) else value
+
+
+def _mark(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _mark(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_mark(item) for item in value]
+    return {"$plain": str(value)} if isinstance(value, Plain) else value
+
+
+def _unmark(value: Any) -> Any:
+    if isinstance(value, dict):
+        return Plain(value["$plain"]) if "$plain" in value else {key: _unmark(item) for key, item in value.items()}
+    return [_unmark(item) for item in value] if isinstance(value, list) else value

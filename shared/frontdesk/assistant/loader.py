@@ -1,0 +1,165 @@
+"""Reads an assistant's folder. It gathers every fault and raises none, so that tools can work on a broken one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from frontdesk.assistant import rasa
+from frontdesk.assistant.definition import ROOT_AGENT, expand
+from frontdesk.assistant.environment import Environment, UnsetVariable
+from frontdesk.assistant.faults import Fault, KeyPath, suggest
+from frontdesk.assistant.model import Agent, Assistant, WrittenTest
+from frontdesk.assistant.schema.actions import ActionSpec
+from frontdesk.assistant.schema.assistant import AgentSpec, AssistantSpec
+from frontdesk.assistant.source import Document, read_document
+from frontdesk.assistant.validation import explain
+from frontdesk.errors import ConfigurationError
+
+SECTIONS = ("slots", "responses", "actions", "flows")
+TOP_LEVEL = ("assistant", "agent", *SECTIONS, "test_cases")
+
+# These may hold secrets, so they are resolved for each call and never kept.
+_AT_CALL_TIME = ("url", "query", "headers", "body", "auth")
+_NOT_SOURCE = ("__pycache__", "node_modules", "venv")
+
+
+def locate(path: Path | None) -> Path:
+    """The assistant that a command's DIR means: itself, a project's `flows`, or else the packaged shop."""
+    if path is None:
+        package = Path(__file__).parents[1]
+        # An editable install does not see the wheel's copy.
+        candidates = (Path("flows"), package / "_starter" / "flows", package.parents[1] / "flows")
+        return next((folder for folder in candidates if folder.is_dir()), candidates[0])
+    if not path.exists():
+        raise ConfigurationError(f"There is no assistant at {path}. `frontdesk init {path}` makes one.")
+    is_project = (path / "flows").is_dir() and (path / "template.yaml").is_file()
+    return path / "flows" if is_project else path
+
+
+def read_assistant(path: Path, secrets: str | None = None) -> Assistant:
+    folder = path if path.is_dir() else path.parent
+    project = [folder.parent] if folder.name == "flows" else []
+    assistant = Assistant(path, Environment([Path.cwd(), folder, *project], secrets))
+    files = sorted(_walk(folder)) if path.is_dir() else [path]
+    documents = {file: _open(assistant, file) for file in files if file == path or file.suffix.lower() in (".yml", ".yaml")}
+
+    assistant.agents[ROOT_AGENT] = Agent(ROOT_AGENT, AgentSpec(), folder)
+    for file in sorted(documents, key=lambda file: len(file.parts)):
+        if "agent" in documents[file].data:
+            _add_agent(assistant, documents[file], file.parent)
+    for file, document in documents.items():
+        _merge(assistant, document, assistant.owner_of(file))
+    assistant.definition.declare_loop_slots()
+
+    if not path.is_dir():
+        files = sorted(file for name in ("actions", "knowledge") for file in _walk(folder / name))
+    for file in files:
+        parts = file.relative_to(folder).parts
+        if file.suffix == ".py" and "actions" in parts:
+            assistant.action_files.append(file)
+        if "knowledge" in parts[:-1]:
+            found = folder.joinpath(*parts[: parts.index("knowledge") + 1])
+            assistant.knowledge += [] if found in assistant.knowledge else [found]
+    return assistant
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".") and name not in _NOT_SOURCE]
+        yield from (Path(parent, name) for name in files if not name.startswith("."))
+
+
+def _open(assistant: Assistant, file: Path) -> Document:
+    document = read_document(file)
+    assistant.faults += document.faults
+    if not isinstance(document.data, dict):
+        if document.data is not None:
+            fix = f"Start with one of {', '.join(TOP_LEVEL)}."
+            assistant.faults.append(Fault(document.place(()), "The file is not a mapping of keys to values.", fix))
+        document.data = {}
+
+    def warn(path: KeyPath, key: str, instead: str) -> None:
+        fault = Fault(document.place(path), f"Rasa's `{key}` is not supported.", instead, warning=True)
+        if not any(fault.message == earlier.message for earlier in assistant.faults):
+            assistant.faults.append(fault)
+
+    rasa.adapt(document.data, warn)
+    for key in document.data:
+        # `x-` keys are a home for anchors.
+        if key not in TOP_LEVEL and not key.startswith("x-"):
+            fix = suggest(key, TOP_LEVEL, f"Use one of {', '.join(TOP_LEVEL)}.")
+            assistant.faults.append(Fault(document.place((key,)), f"Unknown key `{key}`.", fix))
+    return document
+
+
+@contextmanager
+def _reporting(assistant: Assistant, document: Document, *path: str) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        assistant.faults += explain(error, document, path)
+    except UnsetVariable as error:
+        fix = f"Set it in the environment or .env, or write `${{{error.name}:-default}}`."
+        assistant.faults.append(Fault(document.place(path), str(error), fix))
+
+
+def _claim(assistant: Assistant, document: Document, section: str, name: str, path: KeyPath) -> bool:
+    if (section, name) in assistant.origins:
+        message = f"`{name}` is a duplicate of {assistant.place(section, name)}."
+        assistant.faults.append(Fault(document.place(path), message, "Rename or remove one."))
+        return False
+    assistant.origins[section, name] = (document, path)
+    return True
+
+
+def _add_agent(assistant: Assistant, document: Document, folder: Path) -> None:
+    with _reporting(assistant, document, "agent"):
+        written = document.data["agent"] or {}
+        spec = AgentSpec.model_validate(expand({"name": written} if isinstance(written, str) else written, assistant.environment))
+        name = spec.name or folder.resolve().name
+        parent = assistant.agents[assistant.owner_of(folder)]
+        if name == ROOT_AGENT or (parent.folder == folder and parent.name != ROOT_AGENT):
+            fix = f"Give each agent its own folder, and a name other than `{ROOT_AGENT}`."
+            assistant.faults.append(Fault(document.place(("agent",)), f"This folder already has `{parent.name}`.", fix))
+        elif _claim(assistant, document, "agents", name, ("agent",)):
+            assistant.agents[name] = Agent(name, spec, folder, parent.name)
+
+
+def _merge(assistant: Assistant, document: Document, agent: str) -> None:
+    data = document.data
+    for section in ("assistant", *SECTIONS, "test_cases"):
+        expected = list if section == "test_cases" else dict
+        if not isinstance(data.get(section) or expected(), expected):
+            message = f"`{section}` must be a {'list' if expected is list else 'mapping of names to entries'}."
+            assistant.faults.append(Fault(document.place((section,)), message))
+            del data[section]
+    for key, value in (data.get("assistant") or {}).items():
+        if _claim(assistant, document, "assistant", key, ("assistant", key)):
+            with _reporting(assistant, document, "assistant"):
+                setting = AssistantSpec.model_validate({key: expand(value, assistant.environment)})
+                assistant.spec = assistant.spec.model_copy(update={key: getattr(setting, key)})
+    for index, case in enumerate(data.get("test_cases") or ()):
+        assistant.tests.append(WrittenTest(case, document, ("test_cases", index)))
+    for section in SECTIONS:
+        for name, written in (data.get(section) or {}).items():
+            if _claim(assistant, document, section, name, (section, name)):
+                with _reporting(assistant, document, section, name):
+                    _add(assistant, section, name, agent, written)
+
+
+def _add(assistant: Assistant, section: str, name: str, agent: str, written: Any) -> None:
+    if section != "actions":
+        assistant.definition.add(section, name, agent, written, expand(written, assistant.environment))
+        return
+    http = written.get("http") if isinstance(written, dict) else None
+    later = {key: http.pop(key) for key in _AT_CALL_TIME if key in http} if isinstance(http, dict) else {}
+    expanded = expand(written or {}, assistant.environment)
+    if later:
+        expanded["http"] |= later
+    assistant.actions[name], assistant.action_owners[name] = ActionSpec.model_validate(expanded), agent

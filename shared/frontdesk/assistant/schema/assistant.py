@@ -1,0 +1,53 @@
+"""The `assistant` and `agent` keys."""
+
+from __future__ import annotations
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from frontdesk.assistant.schema.base import Duration, Names, Spec, Text
+
+
+class Confidence(Spec):
+    dispatch: float = Field(0.75, ge=0, le=1)
+    clarify: float = Field(0.45, ge=0, le=1)
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.clarify > self.dispatch:
+            raise ValueError("`clarify` cannot be above `dispatch`")
+        return self
+
+
+class AssistantSpec(Spec):
+    name: Text = "Assistant"
+    languages: Names = Field(("en",), min_length=1)
+    currency: str = Field("USD", pattern=r"^[A-Z]{3}$")
+    default_permissions: Names = ()
+    customer_claims: dict[str, str] = {}
+    topology: Literal["supervisor", "hierarchical", "network"] = "supervisor"
+    confidence: Confidence = Field(default_factory=Confidence)
+    max_actions: int = Field(10, ge=1, le=200)
+    chitchat: Literal["canned", "model"] = "canned"
+    instructions: Text = ""
+    handoff_timeout: Duration = 900
+    timezone: str = "UTC"
+    day_first: bool | None = None
+
+    @model_validator(mode="after")
+    def _known_timezone(self) -> Self:
+        if self.timezone != "UTC":
+            from zoneinfo import available_timezones
+
+            if self.timezone not in available_timezones():
+                raise ValueError(f"`{self.timezone}` is not a time zone; write one such as Europe/Paris")
+        return self
+
+
+class AgentSpec(Spec):
+    name: Text | None = None
+    description: Text = ""
+    instructions: Text = ""
+    model: str | None = None
+    peers: Names = ()

@@ -1,0 +1,66 @@
+"""Types that the parts of the YAML schema share."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, WithJsonSchema
+
+from frontdesk.assistant import expressions
+from frontdesk.assistant.source import typed
+
+_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
+
+
+class Spec(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=False, defer_build=True)
+
+
+def seconds(value: Any) -> float:
+    match = re.fullmatch(r"([0-9]{1,8}(?:\.[0-9]+)?) ?([smhd]?)", str(value).strip().lower())
+    if not match or not float(match[1]):
+        raise ValueError("write a duration above zero, such as 90s, 30m, 24h or 7d")
+    return float(match[1]) * _UNITS[match[2] or "s"]
+
+
+def _expression(text: str) -> str:
+    try:
+        expressions.parse(text)
+    except expressions.ExpressionError as error:
+        raise ValueError(f"`{text}` is not a valid expression: {error}") from None
+    return text
+
+
+def _pattern(text: str) -> str:
+    try:
+        re.compile(text)
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from None
+    return text
+
+
+def _jmespath(text: str) -> str:
+    import jmespath
+
+    try:
+        jmespath.compile(text)
+    except jmespath.exceptions.JMESPathError:
+        raise ValueError(f"`{text}` is not valid JMESPath") from None
+    return text
+
+
+_ANY_SCALAR = WithJsonSchema({"type": ["string", "number", "boolean"]})
+
+Text = Annotated[str, _ANY_SCALAR]
+Duration = Annotated[float, BeforeValidator(seconds), WithJsonSchema({"type": ["string", "number"]})]
+Expression = Annotated[str, AfterValidator(_expression), _ANY_SCALAR]
+Pattern = Annotated[str, AfterValidator(_pattern)]
+JmesPath = Annotated[str, AfterValidator(_jmespath)]
+Json = Annotated[Any, BeforeValidator(typed)]
+SlotValue = Annotated[Any, BeforeValidator(lambda value: typed(value, exact=True))]
+Names = Annotated[
+    tuple[str, ...],
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+    WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]}),
+]

@@ -1,0 +1,164 @@
+"""The `flows` key."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Discriminator, Field, Tag, field_validator, model_validator
+
+from frontdesk.assistant import expressions
+from frontdesk.assistant.schema.base import Expression, JmesPath, Names, SlotValue, Spec, Text
+from frontdesk.assistant.schema.slots import Rejection
+
+HANDLERS = ("on_error", "on_declined", "on_rejected", "on_expired")
+
+# Each kind of step, and the keys that only it may carry.
+KINDS = {
+    "collect": (
+        *("ask_before_filling", "reset_after_flow_ends", "utter", "rejections"),
+        *("choices", "optional", "force_slot_filling"),
+    ),
+    "action": (*HANDLERS, "evidence"),
+    "set_slots": (),
+    "call": (),
+    "link": (),
+    "noop": (),
+    "for_each": ("item", "steps", "into", "result"),
+    "remember": ("value", "kind"),
+}
+
+
+def _shape(value: Any) -> str:
+    if isinstance(value, str):
+        return "<id>"
+    first = value[0] if isinstance(value, list | tuple) and value else None
+    return "<branches>" if isinstance(first, Branch) or (isinstance(first, dict) and {"if", "else"} & first.keys()) else "<steps>"
+
+
+Next = Annotated[
+    Annotated[str, Tag("<id>")]
+    | Annotated[tuple["Step", ...], Field(min_length=1), Tag("<steps>")]
+    | Annotated[tuple["Branch", ...], Tag("<branches>")],
+    Discriminator(_shape),
+]
+
+
+class Branch(Spec):
+    condition: Expression | None = Field(None, alias="if")
+    then: Next | None = None
+    otherwise: Next | None = Field(None, alias="else")
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        if (self.condition is None) != (self.then is None) or (self.then is None) == (self.otherwise is None):
+            raise ValueError("a branch is `if` with `then`, or `else` alone")
+        return self
+
+
+class Choices(Spec):
+    source: str = Field(alias="from")
+    value: JmesPath = "@"
+    title: JmesPath | None = None
+
+
+class Step(Spec):
+    id: Text | None = None
+    description: Text = ""
+    next: Next | None = None
+
+    collect: str | None = None
+    ask_before_filling: bool = False
+    reset_after_flow_ends: bool = True
+    utter: str | None = None
+    rejections: tuple[Rejection, ...] = ()
+    choices: Choices | None = None
+    optional: bool = False
+    force_slot_filling: bool = False
+
+    action: str | None = None
+    on_error: Next | None = None
+    on_declined: Next | None = None
+    on_rejected: Next | None = None
+    on_expired: Next | None = None
+    evidence: Text | None = None
+
+    set_slots: tuple[dict[str, SlotValue], ...] | None = None
+    call: str | None = None
+    link: str | None = None
+    noop: bool | None = None
+
+    for_each: str | None = None
+    item: str | None = Field(None, alias="as")
+    steps: tuple[Step, ...] = ()
+    into: str | None = None
+    result: Expression | None = None
+
+    remember: str | None = None
+    value: Text | None = None
+    kind: Literal["preference", "outcome", "refusal"] = "preference"
+
+    @field_validator("set_slots", mode="before")
+    @classmethod
+    def _one_mapping_is_a_list(cls, value: Any) -> Any:
+        return [value] if isinstance(value, dict) else value
+
+    @field_validator("next", *HANDLERS)
+    @classmethod
+    def _ends_in_else(cls, value: Any) -> Any:
+        if value and _shape(value) == "<branches>" and (value[-1].then or not all(b.then for b in value[:-1])):
+            raise ValueError("a list of `if` ends in one `else`")
+        return value
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        kinds = [kind for kind in KINDS if getattr(self, kind) is not None]
+        if len(kinds) != 1:
+            raise ValueError(f"a step has exactly one of {', '.join(KINDS)}")
+        if stray := self.model_fields_set - {"id", "description", "next", kinds[0], *KINDS[kinds[0]]}:
+            raise ValueError(f"`{min(stray)}` does not belong on a `{kinds[0]}` step")
+        if self.for_each and not (self.item and self.steps):
+            raise ValueError("`for_each` needs `as` and `steps`")
+        if self.remember and self.value is None:
+            raise ValueError("`remember` needs `value`")
+        if self.link and self.next:
+            raise ValueError("`link` ends the flow, so it takes no `next`; use `call` to come back")
+        for text in self.expressions:
+            try:
+                expressions.parse(text)
+            except expressions.ExpressionError as error:
+                raise ValueError(f"`{text}` is not a valid expression: {error}") from None
+        return self
+
+    @property
+    def assignments(self) -> list[tuple[str, Any]]:
+        return [pair for mapping in self.set_slots or () for pair in mapping.items()]
+
+    @property
+    def items(self) -> str:
+        """The expression that `for_each` walks; a bare name is a slot."""
+        source = self.for_each or ""
+        return f"slots.{source}" if source.isidentifier() else source
+
+    @property
+    def expressions(self) -> list[str]:
+        computed = [text for _, value in self.assignments if (text := expression_in(value)) is not None]
+        return [*computed, *filter(None, [self.items, self.result]), *(rule.condition for rule in self.rejections)]
+
+
+def expression_in(value: Any) -> str | None:
+    """The text of a `{expr: ...}` value."""
+    return str(value["expr"]) if isinstance(value, dict) and value.keys() == {"expr"} else None
+
+
+class FlowTranslation(Spec):
+    name: Text
+
+
+class FlowSpec(Spec):
+    name: Text | None = None
+    description: Text = ""
+    guard: Expression | None = Field(None, alias="if")
+    persisted_slots: Names = ()
+    examples: tuple[Text, ...] = ()
+    translation: dict[str, FlowTranslation] = {}
+    steps: tuple[Step, ...] = Field(min_length=1)

@@ -1,0 +1,73 @@
+"""The `slots` key."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from frontdesk.assistant.schema.base import Expression, Names, Pattern, SlotValue, Spec, Text
+
+Source = Literal["from_llm", "controlled", "from_customer", "from_memory"]
+
+_SECRET_NAME = re.compile(r"(^|_)(otp|pin|cvv|cvc|password|passcode|card|(?<!zip_)(?<!post_)(?<!postal_)code)($|_)")
+
+
+class Rejection(Spec):
+    condition: Expression = Field(alias="if")
+    utter: str
+
+
+class Validation(Spec):
+    rejections: tuple[Rejection, ...] = ()
+
+
+class SlotMapping(Spec):
+    type: Source
+    claim: str | None = None
+    key: str | None = None
+
+    @model_validator(mode="after")
+    def _has_claim(self) -> Self:
+        if self.type == "from_customer" and not self.claim:
+            raise ValueError("`from_customer` needs `claim`")
+        return self
+
+
+class SlotSpec(Spec):
+    type: Literal["text", "bool", "categorical", "float", "money", "date", "list", "any"] = "text"
+    description: Text = ""
+    pattern: Pattern | None = None
+    values: tuple[Text, ...] = ()
+    synonyms: dict[str, Names] = {}
+    translation: dict[str, dict[str, Text]] = {}
+    mask: bool | Literal["secret"] = False
+    mappings: tuple[SlotMapping, ...] = ()
+    initial_value: SlotValue = None
+    validation: Validation | None = None
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if (self.type == "categorical") != bool(self.values):
+            raise ValueError("`values` and `type: categorical` go together")
+        if self.pattern and self.type != "text":
+            raise ValueError("only a `text` slot takes a `pattern`")
+        if unknown := self.synonyms.keys() - set(self.values):
+            raise ValueError(f"`synonyms` names `{min(unknown)}`, which is not in `values`")
+        return self
+
+    @property
+    def source(self) -> Source:
+        """With several mappings, the most guarded one decides who may fill the slot."""
+        types = {mapping.type for mapping in self.mappings} or {"from_llm"}
+        order: tuple[Source, ...] = ("from_customer", "from_memory", "from_llm", "controlled")
+        return next(source for source in order if source in types)
+
+    @property
+    def is_free_text(self) -> bool:
+        return self.type in ("text", "any") and not self.pattern
+
+    def is_secret(self, name: str) -> bool:
+        """A card number or one-time code, which not even the transcript may hold."""
+        return self.mask == "secret" or (self.mask is True and _SECRET_NAME.search(name.lower()) is not None)

@@ -1,0 +1,144 @@
+"""Reads a YAML file into plain values, keeping each key's line and each scalar's spelling."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from frontdesk import limits
+from frontdesk.assistant.faults import AssistantError, Fault, KeyPath, Place
+
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class Plain(str):
+    """An unquoted number or boolean. It stays text unless the key that holds it expects otherwise."""
+
+
+def scalar(text: str) -> str:
+    return Plain(text) if _NUMBER.fullmatch(text) or text.lower() in ("true", "false") else text
+
+
+def typed(value: Any, *, exact: bool = False) -> Any:
+    """Give unquoted scalars their JSON types. With `exact`, one that would be respelled (`1.50`) stays text."""
+    if isinstance(value, dict):
+        return {key: typed(item, exact=exact) for key, item in value.items()}
+    if isinstance(value, list):
+        return [typed(item, exact=exact) for item in value]
+    if isinstance(value, Plain):
+        parsed = json.loads(value.lower())
+        return str(value) if exact and json.dumps(parsed) != value.lower() else parsed
+    return value
+
+
+@dataclass
+class Document:
+    file: str
+    data: Any = None
+    lines: dict[KeyPath, int] = field(default_factory=dict)
+    faults: list[Fault] = field(default_factory=list)
+
+    def place(self, path: KeyPath) -> Place:
+        """The line of the longest part of `path` that was written down."""
+        found: KeyPath = ()
+        for part in path:
+            if (*found, part) in self.lines:
+                found = (*found, part)
+        return Place(self.file, self.lines.get(found, 1))
+
+
+def read_document(path: Path) -> Document:
+    """Never raises: a file that cannot be read has no data and one fault."""
+    document = Document(str(path))
+    try:
+        if path.stat().st_size > limits.YAML_BYTES:
+            raise _fault(document, 1, f"The file is over {limits.YAML_BYTES:,} bytes.", "Split it.")
+        text = path.read_text(encoding="utf-8-sig")
+        _check_depth(document, text)
+        for root in yaml.compose_all(text, Loader=_LOADER):
+            if (data := _Reader(document).read(root, ())) is None:
+                continue
+            if document.data is not None:
+                line = root.start_mark.line + 1
+                raise _fault(document, line, "A second YAML document starts here.", "Remove the `---` line.")
+            document.data = data
+        return document
+    except AssistantError as error:
+        faults = error.faults
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        faults = _fault(document, line, "The file is not UTF-8.", "Save it as UTF-8.").faults
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        problem = " ".join(filter(None, [error.context, error.problem]))
+        fix = "Indent with spaces, not tabs, and quote text that holds `: ` or starts with `{`, `[`, `*` or `@`."
+        faults = _fault(document, line, f"Broken YAML: {problem}.", fix).faults
+    except (yaml.YAMLError, OSError) as error:
+        faults = _fault(document, 1, f"The file cannot be read: {error}.", "").faults
+    return Document(document.file, faults=list(faults))
+
+
+def _fault(document: Document, line: int, message: str, fix: str) -> AssistantError:
+    return AssistantError([Fault(Place(document.file, line), message, fix)])
+
+
+def _check_depth(document: Document, text: str) -> None:
+    # libyaml composes by recursion in C, where deep nesting is a crash rather than an exception.
+    depth = 0
+    for event in yaml.parse(text, Loader=_LOADER):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > limits.YAML_DEPTH:
+            line = event.start_mark.line + 1 if event.start_mark else 1
+            raise _fault(document, line, f"Nested over {limits.YAML_DEPTH} levels deep.", "Use `id` and `next`.")
+
+
+@dataclass
+class _Reader:
+    document: Document
+    nodes: int = 0
+    characters: int = 0
+
+    def read(self, node: yaml.Node, path: KeyPath) -> Any:
+        line = node.start_mark.line + 1
+        self.document.lines.setdefault(path, line)
+        self.nodes += 1
+        self.characters += len(node.value) if isinstance(node, yaml.ScalarNode) else 0
+        too_big = self.nodes > limits.YAML_NODES or self.characters > 4 * limits.YAML_BYTES
+        if too_big or len(path) > limits.YAML_DEPTH:
+            message = f"Aliases expand past the limit of {limits.YAML_NODES:,} values or {limits.YAML_DEPTH} levels."
+            raise _fault(self.document, line, message, "Remove aliases that repeat or contain themselves.")
+        if not node.tag.startswith("tag:yaml.org,2002:") or "python/" in node.tag:
+            raise _fault(self.document, line, f"The tag `{node.tag}` is not supported.", "Quote the value.")
+        if isinstance(node, yaml.SequenceNode):
+            return [self.read(item, (*path, index)) for index, item in enumerate(node.value)]
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, path)
+        if node.tag.endswith(":null"):
+            return None
+        return node.value if node.tag.endswith(":str") else scalar(node.value)
+
+    def _mapping(self, node: yaml.MappingNode, path: KeyPath) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        for key, value in node.value:
+            line = key.start_mark.line + 1
+            if not isinstance(key, yaml.ScalarNode):
+                raise _fault(self.document, line, "A key must be text.", "Quote text that starts with `{` or `[`.")
+            if key.tag.endswith(":merge"):
+                for base in value.value if isinstance(value, yaml.SequenceNode) else [value]:
+                    if not isinstance(extra := self.read(base, (*path, "<<")), dict):
+                        raise _fault(self.document, line, "`<<` needs a mapping.", "")
+                    merged = extra | merged
+            elif key.value in own:
+                message = f"`{key.value}` is a duplicate of line {self.document.lines[*path, key.value]}."
+                self.document.faults.append(Fault(Place(self.document.file, line), message, "Rename or remove one."))
+            else:
+                self.document.lines[*path, key.value] = line
+                own[key.value] = self.read(value, (*path, key.value))
+        return merged | own

@@ -1,0 +1,82 @@
+"""A conversation during one turn: its state, and all that the turn has produced so far."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from frontdesk.assistant.definition import ROOT_AGENT, Definition
+from frontdesk.assistant.model import Assistant
+from frontdesk.dialogue.messages import Message
+from frontdesk.dialogue.state import Conversation, Frame, Option, Position
+from frontdesk.dialogue.tracker import TrackerEvent
+
+
+@dataclass(slots=True)
+class Task:
+    """What the supervisor hands to an agent: a frame to advance, a question to look up, or one action."""
+
+    frame: Frame | None = None
+    query: str | None = None
+    action: str | None = None
+    # A late outcome advances its frame even though another is on top.
+    beneath: bool = False
+
+    @property
+    def agent(self) -> str:
+        return self.frame.agent if self.frame else ROOT_AGENT
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    key: str
+    value: str
+    kind: str = "preference"
+
+
+@dataclass
+class Dialogue:
+    conversation: Conversation
+    assistant: Assistant
+    definitions: Callable[[str], Definition]
+    now: float
+    memories: Mapping[str, str] = field(default_factory=dict)
+    # The customer's message, without card numbers or codes.
+    text: str = ""
+
+    tasks: deque[Task] = field(default_factory=deque)
+    messages: list[Message] = field(default_factory=list)
+    offers: list[Option] = field(default_factory=list)
+    events: list[TrackerEvent] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    visited: list[tuple[str, str]] = field(default_factory=list)
+    escalation: str | None = None
+    consented: bool = False
+    missed: bool = False
+    failed: bool = False
+
+    @property
+    def today(self) -> date:
+        zone = self.assistant.spec.timezone
+        return datetime.fromtimestamp(self.now, UTC if zone == "UTC" else ZoneInfo(zone)).date()
+
+    def escalate(self, reason: str) -> None:
+        self.escalation = self.escalation or reason
+
+    def start(self, flow: str, definition: Definition | None = None) -> Frame:
+        """Put a new run of a flow on top of the stack."""
+        definition = definition or self.assistant.definition
+        found = definition.flows[flow]
+        frame = Frame(
+            flow=flow, agent=found.agent, definition=definition.version, positions=[Position(flow=flow, node=found.start)]
+        )
+        self.conversation.stack.append(frame)
+        self.record("flow_started", flow)
+        return frame
+
+    def record(self, type: str, name: str, value: Any = None) -> None:
+        self.events.append(TrackerEvent(type, name, value))

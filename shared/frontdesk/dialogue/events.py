@@ -1,0 +1,56 @@
+"""What resumes a conversation."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
+
+Ending = Literal["succeeded", "failed", "rejected", "expired", "withdrawn", "unknown"]
+
+
+class Effects(BaseModel):
+    """What an action asks of the conversation."""
+
+    slots: dict[str, Any] = {}
+    responses: list[dict[str, Any]] = []
+    memories: list[dict[str, str]] = []
+
+
+class Refusal(BaseModel):
+    """Why an action did not succeed. Flows read it as `error`."""
+
+    status: int | None = None
+    body: Any = None
+    reason: Literal["refused", "recheck", "unavailable", "gone", "broken", "settled"] = "refused"
+
+
+class CustomerMessage(BaseModel):
+    type: Literal["message"] = "message"
+    text: str | None = None
+    button: str | None = None
+
+
+class Outcome(BaseModel):
+    type: Literal["outcome"] = "outcome"
+    operation: str
+    action: str
+    flow: str
+    ending: Ending
+    args: dict[str, Any]
+    effects: Effects = Effects()
+    refusal: Refusal | None = None
+
+
+class StaffReply(BaseModel):
+    type: Literal["staff_reply"] = "staff_reply"
+    text: str
+
+
+class HandoffEnded(BaseModel):
+    type: Literal["handoff_ended"] = "handoff_ended"
+    handoff: str
+    timed_out: bool = False
+
+
+Event = Annotated[CustomerMessage | Outcome | StaffReply | HandoffEnded, Field(discriminator="type")]

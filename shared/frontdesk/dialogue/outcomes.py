@@ -1,0 +1,63 @@
+"""Resumes a parked flow with its operation's outcome."""
+
+from __future__ import annotations
+
+from frontdesk.dialogue import steps
+from frontdesk.dialogue.dialogue import Dialogue, Fact, Task
+from frontdesk.dialogue.events import Effects, Outcome
+from frontdesk.dialogue.messages import Citation, Message
+from frontdesk.dialogue.payloads import read_payload
+from frontdesk.dialogue.scope import Run, Scope
+from frontdesk.dialogue.state import Frame, Option
+
+_HANDLERS = {"failed": "on_error", "rejected": "on_rejected", "expired": "on_expired"}
+
+
+def parked_on(dialogue: Dialogue, operation: str) -> Frame | None:
+    return next((f for f in dialogue.conversation.stack if f.parked and f.parked.operation == operation), None)
+
+
+def resume(dialogue: Dialogue, frame: Frame, outcome: Outcome) -> None:
+    """Move the frame past its action. It stays beneath any question that the customer is answering."""
+    if frame.parked and outcome.ending == "unknown":
+        frame.parked.awaiting_approval = False
+        return
+    conversation = dialogue.conversation
+    asking = conversation.top
+    frame.parked, frame.status, frame.error = None, "paused", outcome.refusal
+    conversation.raise_to_top(frame)
+    if asking and asking.question and asking.question.shown:
+        conversation.raise_to_top(asking)
+    dialogue.tasks.append(Task(frame, beneath=True))
+
+    run = Run(dialogue, frame)
+    if outcome.ending == "succeeded":
+        for name, value in outcome.args.items():
+            if name in run.definition.slots and value != run.values.get(name):
+                run.derive(name, value)
+        take(run, outcome.effects)
+        frame.ending = None
+        steps.move_on(run)
+    elif outcome.ending != "unknown":
+        take(run, Effects(responses=outcome.effects.responses))
+        # `on_error` is written for a refusal, and would misdescribe anything else.
+        refused = outcome.refusal is None or outcome.refusal.reason in ("refused", "recheck")
+        steps.divert(run, _HANDLERS.get(outcome.ending, "") if refused else "", outcome.ending)
+
+
+def take(scope: Scope, effects: Effects) -> None:
+    """Apply what an action returned."""
+    if isinstance(scope, Run):
+        for name, value in effects.slots.items():
+            scope.derive(name, value)
+    scope.dialogue.facts += [Fact(**fact) for fact in effects.memories]
+    for response in effects.responses:
+        if name := response.get("response"):
+            scope.say(name)
+            continue
+        options = [
+            Option(title=b["title"], commands=read_payload(b.get("payload", b["title"]), scope.definition.flows, str))
+            for b in response.get("buttons", ())
+        ]
+        citations = [Citation(**citation) for citation in response.get("citations", ())]
+        scope.send(Message(text=response["text"], citations=citations), options)

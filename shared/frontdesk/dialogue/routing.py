@@ -1,0 +1,74 @@
+"""Which flows a customer may start, and starting them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from frontdesk import limits
+from frontdesk.assistant.definition import Definition
+from frontdesk.assistant.expressions import ExpressionError, same
+from frontdesk.dialogue import filling
+from frontdesk.dialogue.commands import Simple, TriggerFlow
+from frontdesk.dialogue.dialogue import Dialogue
+from frontdesk.dialogue.scope import Run, Scope
+from frontdesk.dialogue.state import Frame, Option
+
+
+def may_start(dialogue: Dialogue, flow: str) -> bool:
+    """Whether the flow exists and its `if` holds."""
+    definition = dialogue.assistant.definition
+    if (found := definition.flows.get(flow)) is None:
+        return False
+    if found.spec.guard is None:
+        return True
+    view = Frame(flow=flow, agent=found.agent, definition=definition.version)
+    return bool(Scope(dialogue, view).evaluate(found.spec.guard))
+
+
+def on_offer(dialogue: Dialogue, flow: str) -> bool:
+    """Like `may_start`, but a broken `if` fails when that flow is chosen, not whenever flows are listed."""
+    try:
+        return may_start(dialogue, flow)
+    except ExpressionError:
+        return True
+
+
+def is_permitted(dialogue: Dialogue, definition: Definition, flow: str) -> bool:
+    specs = (dialogue.assistant.actions.get(node.step.action or "") for node in definition.reach(flow))
+    needed = {spec.permission for spec in specs if spec and spec.permission}
+    return needed <= set(dialogue.conversation.customer.permissions)
+
+
+def trigger(dialogue: Dialogue, command: TriggerFlow, taken: Sequence[Frame] = ()) -> Frame | None:
+    """The frame that serves a request: a new one, or one already open on the same matter."""
+    voice, values = Scope(dialogue), command.slots or {}
+    open_frames = dialogue.conversation.open_frames
+    if not may_start(dialogue, command.flow):
+        voice.say_default("flow_unavailable")
+        return None
+    if not is_permitted(dialogue, dialogue.assistant.definition, command.flow):
+        voice.say_default("not_permitted")
+        dialogue.escalate("missing_permission")
+        return None
+    for frame in reversed(open_frames):
+        agrees = all(frame.slots.get(name) is None or same(frame.slots[name], values[name]) for name in values)
+        if frame.flow == command.flow and agrees and frame not in taken:
+            break
+    else:
+        if len(open_frames) >= limits.STACK_DEPTH:
+            voice.say_default("too_many_requests")
+            return None
+        frame = dialogue.start(command.flow)
+    for name, value in values.items():
+        filling.give(Run(dialogue, frame), name, value)
+    return frame
+
+
+def menu(dialogue: Dialogue, flows: Iterable[str] | None = None) -> list[Option]:
+    """A button for each of these flows, or else for every flow, and one for a person."""
+    known = dialogue.assistant.definition.flows
+    language = dialogue.conversation.language
+    offered = islice((flow for flow in (known if flows is None else flows) if on_offer(dialogue, flow)), limits.BUTTONS)
+    options = [Option(title=known[flow].title(language), commands=[TriggerFlow(flow=flow)]) for flow in offered]
+    return [*options, Scope(dialogue).option("person", Simple(command="human_handoff"))]

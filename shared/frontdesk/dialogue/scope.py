@@ -1,0 +1,216 @@
+"""One agent's view of a dialogue: the slots that it may read and write, and its voice."""
+
+from __future__ import annotations
+
+import copy
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from frontdesk import limits
+from frontdesk.assistant.definition import ROOT_AGENT
+from frontdesk.assistant.expressions import evaluate, same
+from frontdesk.assistant.flow import Node
+from frontdesk.assistant.model import built_in_responses
+from frontdesk.assistant.schema.responses import ResponseSpec, Variant
+from frontdesk.dialogue import slots
+from frontdesk.dialogue.commands import Command
+from frontdesk.dialogue.dialogue import Dialogue, Task
+from frontdesk.dialogue.messages import Button, Message
+from frontdesk.dialogue.payloads import read_payload
+from frontdesk.dialogue.state import Frame, FrameEnding, Option
+from frontdesk.dialogue.tracker import Tracker
+from frontdesk.dialogue.wording import Wording
+
+DEFAULT = "utter_default_"
+
+
+class FlowError(Exception):
+    """A flow asked for something that cannot be done. The author must fix it."""
+
+
+class Scope:
+    """With no frame, it is the top of the assistant, outside any flow."""
+
+    def __init__(self, dialogue: Dialogue, frame: Frame | None = None) -> None:
+        self.dialogue, self.frame = dialogue, frame
+        self.conversation = dialogue.conversation
+        self.definition = dialogue.definitions(frame.definition) if frame else dialogue.assistant.definition
+        self.agents = dialogue.assistant.lineage(frame.agent if frame else ROOT_AGENT)
+        self.wording = Wording(self.conversation.language, dialogue.assistant.spec.currency, self.definition.slots)
+
+    def sees(self, slot: str) -> bool:
+        return self.definition.slot_owners.get(slot, ROOT_AGENT) in self.agents
+
+    @property
+    def values(self) -> dict[str, Any]:
+        found = {name: self._supplied(name) for name in self.definition.supplied}
+        found |= self.conversation.persisted
+        found |= self.frame.slots if self.frame else {}
+        return {name: value for name, value in found.items() if value is not None and self.sees(name)}
+
+    def _supplied(self, name: str) -> Any:
+        slot = self.definition.slots[name]
+        found = None
+        for mapping in slot.mappings:
+            if mapping.claim:
+                fields = self.conversation.customer.fields
+                found = fields.get("id" if mapping.claim == "sub" else mapping.claim)
+            elif mapping.type == "from_memory":
+                found = self.dialogue.memories.get(mapping.key or name)
+        try:
+            return slots.stored(slot, slot.initial_value if found is None else found)
+        except slots.InvalidValue:
+            return None
+
+    def evaluate(self, expression: str) -> Any:
+        known, values = self.definition.slots, self.values
+        names = {
+            "slots": {name: slots.for_expressions(known[name], values.get(name)) for name in known if self.sees(name)},
+            "today": self.dialogue.today.isoformat(),
+        }
+        return evaluate(expression, names | self._context)
+
+    @property
+    def _context(self) -> dict[str, Any]:
+        error = self.frame.error.model_dump() if self.frame and self.frame.error else None
+        claims = dict.fromkeys(self.dialogue.assistant.spec.customer_claims)
+        return {"customer": claims | self.conversation.customer.fields, "error": error}
+
+    def fill(self, template: str, extra: Mapping[str, Any] | None = None) -> str:
+        titles = self.frame.titles if self.frame else {}
+        return self.wording.fill(template, {**self._context, **self.values, **(extra or {})}, titles)
+
+    def compose(self, response: str, **extra: Any) -> tuple[Message, list[Option]]:
+        variant = self._variant(response)
+        language = self.conversation.language
+        options = [
+            Option(
+                title=self.fill(button.title_in(language)),
+                commands=read_payload(button.payload or button.title, self.definition.flows, self.fill),
+            )
+            for button in variant.buttons
+        ]
+        text = self.fill(variant.translation.get(language, variant.text), extra)
+        return Message(text=text, buttons=buttons(options), response=response), options
+
+    def say(self, response: str, **extra: Any) -> None:
+        self.send(*self.compose(response, **extra))
+
+    def say_default(self, name: str, options: Sequence[Option] = (), **extra: Any) -> None:
+        message, own = self.compose(DEFAULT + name, **extra)
+        self.send(message, [*own, *options])
+
+    def send(self, message: Message, options: Sequence[Option] = ()) -> None:
+        if message.text or options:
+            self.dialogue.messages.append(message.model_copy(update={"buttons": buttons(options)}))
+            self.dialogue.offers += options
+
+    def option(self, title: str, *commands: Command) -> Option:
+        """A button with a built-in title."""
+        return Option(title=self.compose(f"{DEFAULT}button_{title}")[0].text, commands=list(commands))
+
+    def response(self, name: str) -> ResponseSpec | None:
+        today = self.dialogue.assistant.definition.responses
+        return self.definition.responses.get(name) or today.get(name) or built_in_responses().get(name)
+
+    def _variant(self, response: str) -> Variant:
+        variants = self.response(response) or ()
+        fitting = [variant for variant in variants if variant.condition and self._fits(variant)]
+        fitting = fitting[:1] or [variant for variant in variants if not variant.condition]
+        if not (fitting := fitting or list(built_in_responses().get(response, ()))):
+            raise FlowError(f"the response `{response}` is missing, or none of its conditions holds")
+        return fitting[self.conversation.turns % len(fitting)]
+
+    def _fits(self, variant: Variant) -> bool:
+        if isinstance(variant.condition, str):
+            return bool(self.evaluate(variant.condition))
+        known, values = self.definition.slots, self.values
+        return all(
+            same(values.get(test.name), slots.stored(known[test.name], test.value)) for test in variant.condition or ()
+        )
+
+    def tracker(self, task: Task | None = None, next_action: str | None = None) -> Tracker:
+        conversation = self.conversation
+        spoke = [index for index, line in enumerate(conversation.recent) if line.sender == "customer"]
+        return Tracker(
+            customer=conversation.customer,
+            slots=self.values,
+            language=conversation.language,
+            latest_message=self.dialogue.text,
+            recent=tuple(conversation.recent[min(spoke[-3:], default=0) :]),
+            events=tuple(e for e in self.dialogue.events if e.type != "slot_set" or self.sees(e.name)),
+            flow=self.frame.flow if self.frame else None,
+            next_action=next_action,
+            query=task.query if task else None,
+        )
+
+
+class Run(Scope):
+    """A scope inside a flow."""
+
+    frame: Frame
+
+    def __init__(self, dialogue: Dialogue, frame: Frame) -> None:
+        super().__init__(dialogue, frame)
+
+    @property
+    def node(self) -> Node:
+        position = self.frame.positions[-1]
+        return self.definition.flows[position.flow].nodes[position.node]
+
+    @property
+    def title(self) -> str:
+        return self.definition.flows[self.frame.flow].title(self.conversation.language)
+
+    def derive(self, name: str, value: Any, title: Any = None) -> None:
+        """Set a slot from a step or an action, in a way that a correction can undo."""
+        if name not in self.definition.slots or not self.sees(name):
+            raise FlowError(f"the slot `{name}` is unknown, or belongs to another agent")
+        try:
+            value = slots.stored(self.definition.slots[name], value)
+        except slots.InvalidValue as error:
+            raise FlowError(f"the slot `{name}` cannot take that value: {error}") from None
+        if self.frame.marks:
+            self.frame.marks[-1].undo.setdefault(name, self.frame.slots.get(name))
+        if name not in self.frame.fixed:
+            self.frame.fixed.append(name)
+        self.put(name, value, title)
+
+    def put(self, name: str, value: Any, title: Any = None) -> None:
+        frame = self.frame
+        frame.slots[name] = copy.deepcopy(value)
+        frame.titles.pop(name, None)
+        if title is not None:
+            frame.titles[name] = title
+        if value is not None and frame.positions and frame.positions[-1].loops:
+            frame.positions[-1].loops[-1].latest = name
+        if isinstance(value, list | dict) and len(json.dumps(frame.slots, ensure_ascii=False)) > limits.FRAME_BYTES:
+            raise FlowError(f"the flow's slots are over {limits.FRAME_BYTES:,} characters as JSON")
+        self.dialogue.record("slot_set", name, value)
+
+    def finish(self, ending: FrameEnding = "completed") -> None:
+        """End the frame. It keeps only the short, plain answers that "that one" could refer to."""
+        known = self.definition.slots
+        asked = self.definition.collects(self.frame.flow)
+        kept = {
+            name: value
+            for name, value in self.frame.slots.items()
+            if name in asked and isinstance(value, str) and not known[name].mask
+            if known[name].pattern or asked[name].choices
+        }
+        close(self.dialogue, self.frame, ending, kept)
+
+
+def close(dialogue: Dialogue, frame: Frame, ending: FrameEnding, kept: Mapping[str, Any] | None = None) -> None:
+    """End a frame without reading its definition, which may be why it is ending."""
+    turn = frame.turn
+    ended = Frame(id=frame.id, flow=frame.flow, agent=frame.agent, definition=frame.definition, slots=dict(kept or {}))
+    for name in Frame.model_fields:
+        setattr(frame, name, getattr(ended, name))
+    frame.status, frame.ending, frame.turn = "completed", ending, turn
+    dialogue.record("flow_ended", frame.flow, ending)
+
+
+def buttons(options: Sequence[Option]) -> list[Button]:
+    return [Button(id=option.id, title=option.title) for option in options]

@@ -1,0 +1,122 @@
+"""Slot values. They are stored as JSON: money as "12.50", a date as "2027-01-31"."""
+
+from __future__ import annotations
+
+import json
+import re
+import unicodedata
+from collections.abc import Mapping
+from datetime import date, datetime
+from decimal import ROUND_HALF_UP, Decimal, InvalidOperation
+from typing import Any
+
+from frontdesk import limits
+from frontdesk.assistant.schema.slots import SlotSpec
+
+CENT = Decimal("0.01")
+
+
+class InvalidValue(Exception):
+    """The message never quotes the value, which could be a customer's."""
+
+
+def fold(value: Any) -> str:
+    """Text for comparing: without case, width or surrounding punctuation."""
+    return " ".join(unicodedata.normalize("NFKC", str(value)).casefold().replace("_", " ").split()).strip("#.,!?。、 ")
+
+
+def ascii_digits(text: str) -> str:
+    return re.sub(r"(?![0-9])\d", lambda match: str(int(match[0])), text)
+
+
+def number(value: Any) -> Decimal:
+    try:
+        found = Decimal(str(value).strip())
+    except InvalidOperation:
+        raise InvalidValue("it is not a number") from None
+    if not found.is_finite() or found.adjusted() > 15:
+        raise InvalidValue("it is not a number of a usable size")
+    return found
+
+
+def plain(value: Any) -> Any:
+    """Any value as JSON. A decimal with two places is money; any other is a number."""
+    if isinstance(value, Decimal):
+        exponent = value.as_tuple().exponent
+        return str(value) if exponent == -2 else int(value) if exponent == 0 else float(value)
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, date):
+        return value.isoformat()
+    if value is None or isinstance(value, str | int | float):
+        return value
+    raise InvalidValue(f"a {type(value).__name__} is not JSON")
+
+
+def stored(slot: SlotSpec, value: Any) -> Any:
+    """A trusted value, from a step or an action, in the slot's type."""
+    if value is None:
+        return None
+    result = _convert(slot, value)
+    if len(json.dumps(result, ensure_ascii=False)) > limits.SLOT_BYTES:
+        raise InvalidValue(f"it is over {limits.SLOT_BYTES:,} characters as JSON")
+    return result
+
+
+def accepted(slot: SlotSpec, value: Any) -> Any:
+    """A value from a customer or a reviewer, which must also fit the slot's pattern and never be rounded."""
+    if value is None or value == "" or len(str(value)) > limits.CUSTOMER_VALUE_CHARACTERS:
+        raise InvalidValue(f"it must have 1 to {limits.CUSTOMER_VALUE_CHARACTERS:,} characters")
+    if slot.type == "money" and number(value) != number(value).quantize(CENT):
+        raise InvalidValue("money has at most two decimal places")
+    if slot.type == "text" and isinstance(value, bool):
+        raise InvalidValue("it is not text")
+    result = stored(slot, value)
+    if not slot.pattern:
+        return result
+    typed = ascii_digits(result.strip())
+    tidy = unicodedata.normalize("NFKC", typed).strip("#.,!?。 ")
+    for spelling in (typed, tidy, f"#{tidy}", tidy.upper(), f"#{tidy.upper()}", re.sub(r"[\s()-]", "", tidy)):
+        if re.fullmatch(slot.pattern, spelling):
+            return spelling
+    raise InvalidValue("it does not fit the slot's pattern")
+
+
+def for_expressions(slot: SlotSpec | None, value: Any) -> Any:
+    return Decimal(value) if slot and slot.type == "money" and isinstance(value, str) else value
+
+
+def words_for(slot: SlotSpec, value: str) -> list[str]:
+    """Every way of saying one of a categorical slot's values."""
+    translated = (titles[value] for titles in slot.translation.values() if value in titles)
+    return [value, *slot.synonyms.get(value, ()), *translated]
+
+
+def _convert(slot: SlotSpec, value: Any) -> Any:
+    match slot.type:
+        case "text" if not isinstance(value, Mapping | list | tuple):
+            return str(value).lower() if isinstance(value, bool) else str(value)
+        case "bool" if fold(value) in ("true", "false", "yes", "no"):
+            return fold(value) in ("true", "yes")
+        case "categorical":
+            for known in slot.values:
+                if fold(value) in map(fold, words_for(slot, known)):
+                    return known
+            raise InvalidValue(f"it is not one of {', '.join(slot.values)}")
+        case "float":
+            found = number(value)
+            return int(found) if found == found.to_integral_value() else float(found)
+        case "money":
+            return str(number(value).quantize(CENT, ROUND_HALF_UP) + 0)
+        case "date":
+            try:
+                return datetime.fromisoformat(str(value)).date().isoformat()
+            except ValueError:
+                raise InvalidValue("it is not an ISO date") from None
+        case "list" if isinstance(value, list | tuple):
+            return plain(value)
+        case "any":
+            return plain(value)
+    raise InvalidValue(f"it is not of type {slot.type}")

@@ -1,0 +1,149 @@
+"""Walks a flow, running every step that needs no I/O."""
+
+from __future__ import annotations
+
+from frontdesk import limits
+from frontdesk.assistant.flow import END, Edges, Node
+from frontdesk.assistant.schema.flows import expression_in
+from frontdesk.dialogue import collecting
+from frontdesk.dialogue.dialogue import Fact, Task
+from frontdesk.dialogue.scope import FlowError, Run
+from frontdesk.dialogue.slots import plain
+from frontdesk.dialogue.state import Frame, FrameEnding, Loop, Position
+
+
+class TooManySteps(Exception):
+    """A turn went round in circles."""
+
+
+def advance(run: Run) -> str | None:
+    """Run on to the next action and return its name, or None once the frame waits or has ended."""
+    frame = run.frame
+    while frame.is_open and not frame.question:
+        if frame.positions[-1].node == END:
+            _leave(run)
+            continue
+        node = run.node
+        run.dialogue.visited.append((frame.positions[-1].flow, node.id))
+        if len(run.dialogue.visited) > limits.STEPS_PER_TURN:
+            raise TooManySteps
+        if node.step.action:
+            return node.step.action
+        if not node.step.collect:
+            _perform(run, node)
+        elif collecting.accept(run):
+            move_on(run)
+        elif frame.is_open and (asker := collecting.ask(run)):
+            return asker
+    return None
+
+
+def move_on(run: Run) -> None:
+    _follow(run, run.node.next)
+
+
+def divert(run: Run, handler: str, ending: FrameEnding) -> bool:
+    """Take an action step's `on_...` steps, or else end the flow. True if the author's steps were taken."""
+    if edges := run.node.handlers.get(handler):
+        run.frame.ending = ending
+        _follow(run, edges)
+        return True
+    run.finish(ending)
+    return False
+
+
+def _follow(run: Run, edges: Edges) -> None:
+    _go(run, next(edge.target for edge in edges if edge.condition is None or run.evaluate(edge.condition)))
+
+
+def _go(run: Run, target: str) -> None:
+    position = run.frame.positions[-1]
+    position.node = target
+    del position.loops[0 if target == END else len(run.node.loops) :]
+
+
+def _perform(run: Run, node: Node) -> None:
+    step = node.step
+    if step.for_each:
+        _loop(run, node)
+    elif step.call:
+        _call(run, step.call)
+    elif step.link:
+        _link(run, step.link)
+    else:
+        for name, value in step.assignments:
+            expression = expression_in(value)
+            run.derive(name, value if expression is None else run.evaluate(expression))
+        if step.remember:
+            run.dialogue.facts.append(Fact(step.remember, run.fill(step.value or ""), step.kind))
+        move_on(run)
+
+
+def _loop(run: Run, node: Node) -> None:
+    step, loops = node.step, run.frame.positions[-1].loops
+    if node.gathers:
+        loop = loops[-1]
+        latest = loop.latest or ""
+        result = plain(run.evaluate(step.result)) if step.result else run.values.get(latest)
+        title = None if step.result else run.frame.titles.get(latest)
+        loop.results.append(result)
+        loop.titles.append(run.wording.show("" if step.result else latest, result if title is None else title))
+    else:
+        items = run.evaluate(step.items)
+        if not isinstance(items, list):
+            raise FlowError(f"`for_each: {step.for_each}` is not a list")
+        loops.append(loop := Loop(items=plain(items)))
+
+    if len(loop.results) < len(loop.items):
+        # Each round asks afresh.
+        for inner in run.definition.flows[run.frame.positions[-1].flow].nodes.values():
+            if node.id.removesuffix("/gather") in inner.loops:
+                called = run.definition.collects(inner.step.call) if inner.step.call else ()
+                for name in filter(None, [inner.step.collect, *called]):
+                    run.derive(name, None)
+        index = len(loop.results)
+        titles = run.frame.titles.get(step.items.removeprefix("slots."))
+        run.derive(step.item or "", loop.items[index], titles[index] if isinstance(titles, list) else None)
+        _go(run, node.body or END)
+        return
+    loops.pop()
+    if step.into:
+        run.derive(step.into, loop.results, loop.titles)
+    move_on(run)
+
+
+def _call(run: Run, flow: str) -> None:
+    if len(run.frame.positions) >= limits.CALL_DEPTH:
+        raise FlowError(f"flows call each other over {limits.CALL_DEPTH} deep")
+    run.frame.positions.append(Position(flow=flow, node=run.definition.flows[flow].start))
+
+
+def _link(run: Run, flow: str) -> None:
+    _persist(run)
+    conversation, before = run.conversation, run.frame
+    # The linked flow takes over the slots that both agents can see and that it would ask for.
+    carried = {name: value for name, value in before.slots.items() if name in run.definition.collects(flow)}
+    run.finish()
+    frame: Frame = run.dialogue.start(flow, run.definition)
+    conversation.stack.remove(frame)
+    conversation.stack.insert(conversation.stack.index(before) + 1, frame)
+    frame.hints = {name: value for name, value in carried.items() if value is not None and Run(run.dialogue, frame).sees(name)}
+    run.dialogue.tasks.appendleft(Task(frame, beneath=True))
+    run.dialogue.record("linked", frame.agent, before.agent)
+
+
+def _leave(run: Run) -> None:
+    _persist(run)
+    if len(run.frame.positions) == 1:
+        run.finish(run.frame.ending or "completed")
+    else:
+        run.frame.positions.pop()
+        move_on(run)
+
+
+def _persist(run: Run) -> None:
+    flow = run.definition.flows[run.frame.positions[-1].flow]
+    kept = (node.step.collect for node in flow.nodes.values() if not node.step.reset_after_flow_ends)
+    for name in (*flow.spec.persisted_slots, *kept):
+        if name in run.frame.slots:
+            run.conversation.persisted[name] = run.frame.slots[name]

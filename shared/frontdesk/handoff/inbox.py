@@ -1,0 +1,108 @@
+"""What staff do with handoffs: claim, reply and release. Each change commits with its message, or not at all."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from frontdesk import keys
+from frontdesk.clock import Clock
+from frontdesk.dialogue.events import Event, HandoffEnded, StaffReply
+from frontdesk.errors import Busy, Forbidden, NotFound, WrongState
+from frontdesk.handoff.handoff import Handoff, HandoffStatus
+from frontdesk.paging import Page, page
+from frontdesk.settings import DAY, Settings
+from frontdesk.staff import Staff
+from frontdesk.store.base import Conflict, Item, Store, Write
+
+Deliver = Callable[[keys.ConversationRef, Event, Sequence[Write]], object]
+Change = Callable[[Handoff], Event | None]
+
+
+class Inbox:
+    def __init__(self, store: Store, clock: Clock, settings: Settings, deliver: Deliver) -> None:
+        self._store, self._clock, self._settings, self._deliver = store, clock, settings, deliver
+
+    def get(self, id: str) -> Handoff:
+        return Handoff.model_validate(self._item(id).data)
+
+    def listed(self, status: HandoffStatus | None, after: str | None = None, limit: int = 50) -> Page[Handoff]:
+        """With no status, those that are open or claimed, oldest first."""
+        statuses = [status] if status else ["open", "claimed"]
+
+        def keep(item: Item) -> Handoff | None:
+            return Handoff.model_validate(item.data) if item.data["status"] in statuses else None
+
+        names = [f"handoffs:{name}" for name in statuses]
+        return page(self._store, names, keep, after=after, limit=limit, newest_first=status in ("released", "timed_out"))
+
+    def claim(self, id: str, staff: Staff) -> Handoff:
+        def change(handoff: Handoff) -> None:
+            if handoff.status != "open" and not (handoff.is_live and handoff.claimed_by == staff.id):
+                raise WrongState(_state_of(handoff))
+            handoff.status, handoff.claimed_by = "claimed", staff.id
+            self._keep_alive(handoff)
+
+        return self._apply(id, change)
+
+    def reply(self, id: str, staff: Staff, text: str) -> Handoff:
+        def change(handoff: Handoff) -> Event:
+            _require_claim(handoff, staff)
+            self._keep_alive(handoff)
+            return StaffReply(text=text)
+
+        return self._apply(id, change)
+
+    def release(self, id: str, staff: Staff) -> Handoff:
+        def change(handoff: Handoff) -> Event:
+            _require_claim(handoff, staff)
+            handoff.status = "released"
+            return HandoffEnded(handoff=id)
+
+        return self._apply(id, change)
+
+    def time_out(self, item: Item) -> None:
+        handoff = Handoff.model_validate(item.data)
+        if handoff.is_live and handoff.expires_at <= self._clock():
+            unclaimed, handoff.status = handoff.status == "open", "timed_out"
+            self._commit(handoff, item.revision, HandoffEnded(handoff=handoff.id, timed_out=unclaimed))
+
+    def _keep_alive(self, handoff: Handoff) -> None:
+        # A claim that its owner walks away from must not silence the bot for ever.
+        handoff.expires_at = self._clock() + self._settings.idle_minutes * 60
+
+    def _item(self, id: str) -> Item:
+        key = keys.single("handoff", id)
+        if (item := self._store.get(key).get(key)) is None:
+            raise NotFound("There is no handoff with that id.")
+        return item
+
+    def _apply(self, id: str, change: Change) -> Handoff:
+        for _ in range(5):
+            item = self._item(id)
+            handoff = Handoff.model_validate(item.data)
+            try:
+                self._commit(handoff, item.revision, change(handoff))
+            except Conflict:
+                continue
+            return handoff
+        raise Busy("The handoff keeps changing. Try again.")
+
+    def _commit(self, handoff: Handoff, revision: str, event: Event | None) -> None:
+        put = handoff.put(revision, self._settings.retention_days * DAY)
+        if event:
+            self._deliver(keys.ConversationRef.parse(handoff.conversation), event, [put])
+        else:
+            self._store.commit(put)
+
+
+def _require_claim(handoff: Handoff, staff: Staff) -> None:
+    if handoff.status != "claimed":
+        raise WrongState(_state_of(handoff))
+    if handoff.claimed_by != staff.id:
+        raise Forbidden(_state_of(handoff))
+
+
+def _state_of(handoff: Handoff) -> str:
+    if handoff.status == "claimed":
+        return f"{handoff.claimed_by} has claimed this handoff."
+    return "Claim this handoff first." if handoff.status == "open" else "This handoff has ended."

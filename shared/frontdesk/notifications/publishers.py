@@ -1,0 +1,65 @@
+"""Where events go: EventBridge, and a helpdesk's webhook."""
+
+from __future__ import annotations
+
+import base64
+import hmac
+import json
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from frontdesk.clock import iso, within
+from frontdesk.notifications.outbox import Notification
+
+
+def _payload(notification: Notification) -> dict[str, str | None]:
+    return {"id": notification.id, "type": notification.type, "at": iso(notification.at), **notification.detail}
+
+
+class EventBridge:
+    name = "eventbridge"
+
+    def __init__(self, bus: str) -> None:
+        self._bus = bus
+
+    @cached_property
+    def _client(self) -> Any:
+        import boto3
+        from botocore.config import Config
+
+        config = Config(connect_timeout=2, read_timeout=3, retries={"total_max_attempts": 1})
+        return boto3.Session().client("events", config=config)
+
+    def publish(self, notification: Notification, timeout: float) -> None:
+        entry = {"EventBusName": self._bus, "Source": "frontdesk", "DetailType": notification.type}
+        entry["Detail"] = json.dumps(_payload(notification))
+        reply = within(timeout, lambda: self._client.put_events(Entries=[entry]))
+        if reply.get("FailedEntryCount"):
+            raise RuntimeError(reply["Entries"][0].get("ErrorCode"))
+
+
+class Webhook:
+    """Signs as the Standard Webhooks specification does, so that a receiver can verify with a library."""
+
+    name = "webhook"
+
+    def __init__(self, url: str, secret: Callable[[], str]) -> None:
+        self._url, self._secret = url, secret
+
+    def publish(self, notification: Notification, timeout: float) -> None:
+        import httpx
+
+        secret, body, now = self._secret(), json.dumps(_payload(notification)), int(time.time())
+        key = base64.b64decode(secret.removeprefix("whsec_")) if secret.startswith("whsec_") else secret.encode()
+        signature = base64.b64encode(hmac.digest(key, f"{notification.id}.{now}.{body}".encode(), "sha256")).decode()
+        headers = {
+            "content-type": "application/json",
+            "webhook-id": notification.id,
+            "webhook-timestamp": str(now),
+            "webhook-signature": f"v1,{signature}",
+        }
+        reply = within(timeout, lambda: httpx.post(self._url, content=body, headers=headers, timeout=timeout))
+        if not reply.is_success:
+            raise RuntimeError(f"status {reply.status_code}")

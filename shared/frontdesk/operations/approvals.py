@@ -1,0 +1,130 @@
+"""What people do to operations: decide, withdraw, assign, retry, settle and review."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal
+
+from frontdesk.assistant.model import Assistant
+from frontdesk.dialogue.messages import Customer
+from frontdesk.errors import Busy, InvalidRequest, NotFound, WrongState
+from frontdesk.operations import lifecycle
+from frontdesk.operations.audit import Act
+from frontdesk.operations.authority import authorise, patched
+from frontdesk.operations.ledger import Held, Ledger, list_name
+from frontdesk.operations.operation import Operation
+from frontdesk.paging import Page, page
+from frontdesk.staff import Staff
+from frontdesk.store.base import Conflict, Item
+
+Queue = Literal["pending", "approved", "rejected", "expired", "withdrawn", "failed", "unknown", "review"]
+Change = Callable[[Operation, float], tuple[Operation, Act | None]]
+
+
+class Approvals:
+    def __init__(self, ledger: Ledger, assistant: Assistant, drive: Callable[[Held], Held]) -> None:
+        """`drive` carries a changed operation onward, and never raises: by then the change is durable."""
+        self._ledger, self._assistant, self._drive = ledger, assistant, drive
+
+    def get(self, id: str) -> Operation:
+        return self._ledger.read(id).operation
+
+    def queue(
+        self, queue: Queue, *, action: str | None = None, assignee: str | None = None, after: str | None = None, limit: int = 50
+    ) -> Page[Operation]:
+        """Pending approvals by deadline; any other list newest first. An empty `assignee` means nobody."""
+
+        def keep(item: Item) -> Operation | None:
+            found = Held.of(item).operation
+            belongs = queue in (found.status, found.execution) or (queue == "review" and found.review == "pending")
+            wanted = action in (None, found.action) and assignee in (None, found.assignee or "")
+            return found if belongs and wanted else None
+
+        kinds = ("approved", "failed", "unknown", "review") if queue == "approved" else (queue,)
+        names = [list_name(kind) for kind in kinds]
+        return page(self._ledger.store, names, keep, after=after, limit=limit, newest_first=queue != "pending")
+
+    def decide(
+        self,
+        id: str,
+        staff: Staff,
+        result: Literal["approved", "rejected"],
+        patch: Mapping[str, Any] | None = None,
+        comment: str | None = None,
+    ) -> Operation:
+        def change(operation: Operation, now: float) -> tuple[Operation, Act]:
+            _require_pending(operation, now)
+            role = authorise(self._assistant, operation, staff)
+            if patch and result == "rejected":
+                raise InvalidRequest("A rejection takes no patch.")
+            decided = lifecycle.closed(operation, result, now, staff.id).but(comment=comment)
+            if result == "approved":
+                decided = decided.but(execution="running", args=patched(self._assistant, operation, patch or {}))
+            return decided, Act("decision", result, staff.id, role, comment)
+
+        return self._apply(id, change)
+
+    def withdraw(self, id: str, customer: Customer) -> Operation:
+        def change(operation: Operation, now: float) -> tuple[Operation, Act]:
+            if operation.customer.id != customer.id:
+                raise NotFound("There is no approval with that id.")
+            _require_pending(operation, now, name_reviewer=False)
+            return lifecycle.closed(operation, "withdrawn", now), Act("decision", "withdrawn", "customer")
+
+        return self._apply(id, change)
+
+    def assign(self, id: str, assignee: str | None) -> Operation:
+        def change(operation: Operation, now: float) -> tuple[Operation, None]:
+            _require_pending(operation, now)
+            return operation.but(assignee=assignee), None
+
+        return self._apply(id, change)
+
+    def retry(self, id: str, staff: Staff, comment: str | None = None) -> Operation:
+        def change(operation: Operation, now: float) -> tuple[Operation, Act]:
+            role = self._require_stuck(operation, staff)
+            return lifecycle.retried(operation, now), Act("retry", "running", staff.id, role, comment)
+
+        return self._apply(id, change)
+
+    def settle(self, id: str, staff: Staff, result: Literal["succeeded", "failed"], comment: str | None = None) -> Operation:
+        def change(operation: Operation, now: float) -> tuple[Operation, Act]:
+            role = self._require_stuck(operation, staff)
+            settled = lifecycle.settled(operation, now, happened=result == "succeeded")
+            return settled, Act("settlement", result, staff.id, role, comment)
+
+        return self._apply(id, change)
+
+    def review(self, id: str, staff: Staff, result: Literal["fine", "flagged"], comment: str | None = None) -> Operation:
+        def change(operation: Operation, _: float) -> tuple[Operation, Act]:
+            if operation.review != "pending" or operation.execution != "succeeded":
+                raise WrongState("This operation is not waiting for a review.")
+            role = authorise(self._assistant, operation, staff)
+            return operation.but(review=result), Act("review", result, staff.id, role, comment)
+
+        return self._apply(id, change)
+
+    def _require_stuck(self, operation: Operation, staff: Staff) -> str:
+        if operation.execution not in ("failed", "unknown"):
+            raise WrongState(f"Only a failed or unknown operation needs that; this one is {operation.execution or operation.status}.")
+        return authorise(self._assistant, operation, staff)
+
+    def _apply(self, id: str, change: Change) -> Operation:
+        for _ in range(5):
+            held = self._ledger.read(id)
+            try:
+                held = self._ledger.save(held, *change(held.operation, self._ledger.clock()))
+            except Conflict as conflict:
+                if any(key.sort == "once" for key in conflict.keys):
+                    raise WrongState("The customer has since made the same request again, so this one stays closed.") from None
+            else:
+                return self._drive(held).operation
+        raise Busy("The operation keeps changing. Try again.")
+
+
+def _require_pending(operation: Operation, now: float, *, name_reviewer: bool = True) -> None:
+    if operation.status != "pending":
+        by = f" by {operation.decided_by}" if operation.decided_by and name_reviewer else ""
+        raise WrongState(f"It is no longer pending: it was {operation.status}{by}.")
+    if operation.expires_at is not None and now >= operation.expires_at:
+        raise WrongState("It is past its deadline, so it has expired.")

@@ -1,0 +1,125 @@
+"""The append-only record of who decided what. It holds no personal data; reading joins that from the operation."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from frontdesk import keys
+from frontdesk.clock import iso
+from frontdesk.operations.operation import Operation
+from frontdesk.paging import Page, page
+from frontdesk.privacy import mask
+from frontdesk.store.base import Expect, Item, Key, Put, Store, join
+
+LIST = "audit"
+
+Kind = Literal["decision", "execution", "retry", "settlement", "review"]
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """What happened, for an entry. With no `who`, the system did it."""
+
+    kind: Kind
+    result: str
+    who: str | None = None
+    role: str | None = None
+    comment: str | None = None
+
+
+class AuditEntry(BaseModel):
+    version: Literal[1] = 1
+    approval_id: str
+    number: int
+    kind: Kind
+    decision: str | None
+    result: str | None
+    at: str
+    who: str | None
+    role: str | None
+    closed_by_itself: bool
+    wait_seconds: float
+    comment: str | None = None
+    customer: str
+    conversation: str
+    conversation_id: str | None = None
+    action: str
+    resource: dict[str, Any]
+    args_before: dict[str, Any]
+    args_after: dict[str, Any]
+    evidence: list[str]
+    trace_id: str
+    model: str | None
+    prompt_version: str | None
+
+
+class AuditLog:
+    def __init__(self, store: Store, hasher: keys.Hasher, retention_seconds: float) -> None:
+        self._store, self._hasher, self.retention_seconds = store, hasher, retention_seconds
+
+    def write(self, operation: Operation, act: Act, now: float) -> Put:
+        """The entry for the operation's last remark."""
+        owner = keys.ConversationRef.parse(operation.conversation).owner
+
+        def safe(args: Mapping[str, Any]) -> dict[str, Any]:
+            clear = operation.impersonal
+            return {k: v if k in clear else f"hash:{self._hasher('audit', owner, v)[:16]}" for k, v in args.items()}
+
+        before = safe(operation.confirmed)
+        entry = AuditEntry(
+            approval_id=operation.id,
+            number=len(operation.remarks),
+            kind=act.kind,
+            decision=act.result if act.kind == "decision" else None,
+            result=None if act.kind == "decision" else act.result,
+            at=iso(now),
+            who=act.who,
+            role=act.role,
+            closed_by_itself=act.kind == "decision" and act.who is None,
+            wait_seconds=round(now - operation.created_at, 3),
+            customer=owner,
+            conversation=operation.conversation,
+            action=operation.action,
+            resource={name: before[name] for name in operation.resource},
+            args_before=before,
+            args_after=safe(operation.args),
+            evidence=[f"{passage.source}#{passage.id}" for passage in operation.evidence],
+            trace_id=operation.trace_id,
+            model=operation.model,
+            prompt_version=operation.prompt_version,
+        )
+        key = Key(join("audit", operation.id), f"{entry.number:04}", "audit")
+        listing = keys.at(LIST, now, f"{operation.id}#{entry.number:04}")
+        return Put(key, entry.model_dump(), Expect.ABSENT, listing=listing, expires_at=now + self.retention_seconds)
+
+    def of(self, approval_id: str) -> list[AuditEntry]:
+        items = self._store.range(join("audit", approval_id), table="audit", limit=1000)
+        return self._joined([AuditEntry.model_validate(item.data) for item in items])
+
+    def search(
+        self, wanted: Mapping[str, str], between: tuple[str | None, str | None], after: str | None, limit: int
+    ) -> Page[AuditEntry]:
+        """Newest first. `wanted` holds exact values of an entry's fields."""
+
+        def keep(item: Item) -> AuditEntry | None:
+            matches = all(item.data.get(field) == value for field, value in wanted.items())
+            return AuditEntry.model_validate(item.data) if matches else None
+
+        found = page(self._store, [LIST], keep, after=after, limit=limit, newest_first=True, between=between, table="audit")
+        return Page(self._joined(found.items), found.next)
+
+    def _joined(self, entries: Sequence[AuditEntry]) -> list[AuditEntry]:
+        items = self._store.get(*{keys.single("operation", e.approval_id) for e in entries}) if entries else {}
+        operations = {item.data["id"]: Operation.model_validate(item.data) for item in items.values()}
+        for entry in entries:
+            if operation := operations.get(entry.approval_id):
+                remark = operation.remarks[entry.number - 1]
+                entry.comment = remark and mask(remark)
+                entry.conversation_id = mask(operation.conversation_id)
+                entry.args_before, entry.args_after = operation.masked(operation.confirmed), operation.masked(operation.args)
+                entry.resource = {name: entry.args_before[name] for name in operation.resource}
+        return list(entries)

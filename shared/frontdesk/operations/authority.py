@@ -1,0 +1,57 @@
+"""Who may decide an operation, and how they may change it. Always judged by today's gates."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from frontdesk.assistant.model import Assistant
+from frontdesk.assistant.schema.actions import Approve
+from frontdesk.dialogue import slots
+from frontdesk.errors import Forbidden, InvalidRequest
+from frontdesk.operations.operation import Operation
+from frontdesk.staff import Staff
+
+
+def gate_of(assistant: Assistant, operation: Operation) -> Approve | None:
+    spec = assistant.actions.get(operation.action)
+    return spec.approve if spec else None
+
+
+def authorise(assistant: Assistant, operation: Operation, staff: Staff) -> str:
+    """The role under which they act. Raises Forbidden with the reason."""
+    if staff.id == operation.customer.id:
+        raise Forbidden("This is your own request, so someone else must decide it.")
+    gate = gate_of(assistant, operation)
+    if gate is None:
+        return staff.roles[0]
+    roles, matter = list(gate.roles), "this action"
+    if gate.amount:
+        # An amount that today's gate cannot find is one that only an unlimited tier covers.
+        found = operation.confirmed.get(gate.amount)
+        amount = Decimal("Infinity") if found is None else abs(slots.number(found))
+        roles = [role for role, limit in gate.tiers.items() if isinstance(limit, str) or amount <= limit]
+        matter = f"{found} {assistant.spec.currency}"
+    if role := next((role for role in roles if role in staff.roles), None):
+        return role
+    needed = f"It needs {' or '.join(roles)}." if roles else "No tier covers it."
+    raise Forbidden(f"Your role ({', '.join(staff.roles)}) does not cover {matter}. {needed}")
+
+
+def patched(assistant: Assistant, operation: Operation, patch: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments after a reviewer's patch. An amount can only go down, so the tier before it covers it too."""
+    gate, args = gate_of(assistant, operation), dict(operation.confirmed)
+    editable = [name for name in gate.editable if name in args] if gate else []
+    for name, value in patch.items():
+        if name not in editable or (operation.once and name in operation.resource):
+            raise InvalidRequest(f"`{name}` cannot be edited. Editable: {', '.join(editable) or 'nothing'}.")
+        slot = assistant.definition.slots[name]
+        try:
+            args[name] = slots.accepted(slot, value)
+            is_amount = slot.type == "money" or (gate is not None and name == gate.amount)
+            if is_amount and not 0 < slots.number(args[name]) <= slots.number(operation.confirmed[name]):
+                raise slots.InvalidValue(f"it must be above zero and at most the confirmed {operation.confirmed[name]}")
+        except slots.InvalidValue as error:
+            raise InvalidRequest(f"`{name}` is not valid: {error}.") from None
+    return args

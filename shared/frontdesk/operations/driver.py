@@ -1,0 +1,110 @@
+"""The one function that advances an operation. `chat`, `approve` and `expire` all call it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from frontdesk.actions.answer import Answer
+from frontdesk.actions.runner import ActionRunner
+from frontdesk.assistant.expressions import ExpressionError, evaluate
+from frontdesk.assistant.model import Assistant
+from frontdesk.assistant.schema.actions import ActionSpec, Recheck
+from frontdesk.clock import Deadline, iso
+from frontdesk.dialogue import slots
+from frontdesk.dialogue.events import Refusal
+from frontdesk.dialogue.tracker import Tracker
+from frontdesk.errors import NotFound
+from frontdesk.operations import lifecycle
+from frontdesk.operations.audit import Act
+from frontdesk.operations.ledger import Held, Ledger
+from frontdesk.operations.operation import Operation
+from frontdesk.store.base import Conflict, Write
+from frontdesk.telemetry import log_failure
+
+# Tells the customer, committing the given writes together with the notice.
+Tell = Callable[[Operation, Sequence[Write]], object]
+
+# An attempt with less time than this would only go unanswered.
+_SHORTEST_ATTEMPT = 0.5
+_ATTEMPT_GRACE = 3
+
+
+class Driver:
+    def __init__(self, ledger: Ledger, assistant: Assistant, runner: ActionRunner) -> None:
+        self._ledger, self._assistant, self._runner = ledger, assistant, runner
+
+    def advance(self, held: Held, tell: Tell, deadline: Deadline) -> Held:
+        """Do whatever is due. Each step is a conditional commit, so losing a race just means stopping."""
+        with suppress(Conflict, NotFound):
+            while (due := held.operation.due_at) is not None and due <= (now := self._ledger.clock()):
+                operation = held.operation
+                if operation.status == "pending":
+                    held = self._ledger.save(held, lifecycle.closed(operation, "expired", now), Act("decision", "expired"))
+                elif operation.ending:
+                    finished, writes = self._ledger.changes(held, lifecycle.told(operation))
+                    tell(operation, writes)
+                    return finished
+                elif operation.attempt_until:
+                    held = self._record(held, lifecycle.answered(operation, Answer("unanswered"), now))
+                elif deadline.remaining >= _SHORTEST_ATTEMPT:
+                    held = self._attempt(held, deadline)
+                else:
+                    break
+        return held
+
+    def _attempt(self, held: Held, deadline: Deadline) -> Held:
+        operation, clock = held.operation, self._ledger.clock
+        spec = self._assistant.actions.get(operation.action)
+        if spec is None or not spec.writes or not set(spec.args) <= operation.args.keys():
+            return self._record(held, lifecycle.stopped(operation, Refusal(reason="gone")))
+        if obstacle := self._obstacle(operation, spec, deadline):
+            return self._record(held, lifecycle.answered(operation.but(attempts=operation.attempts + 1), obstacle, clock()))
+
+        # The attempt is on record before it is sent, so a crash can never hide it.
+        until = clock() + deadline.allow(spec.seconds) + _ATTEMPT_GRACE
+        held = self._ledger.save(held, lifecycle.attempted(operation, until, idempotent=spec.idempotent))
+        answer = self._runner.write(operation.action, _tracker(operation), operation.id, deadline)
+        try:
+            return self._record(held, lifecycle.answered(held.operation, answer, clock()))
+        except Conflict:
+            # Another process gave this attempt up as unanswered. A success still settles the matter.
+            latest = self._ledger.read(operation.id)
+            if answer.kind != "succeeded" or latest.operation.execution == "succeeded":
+                raise
+            return self._record(latest, lifecycle.answered(latest.operation, answer, clock()))
+
+    def _obstacle(self, operation: Operation, spec: ActionSpec, deadline: Deadline) -> Answer | None:
+        """Why it must not be sent under today's gates."""
+        if operation.doubtful:
+            # The write may have changed what a recheck reads. Attempts are zero only when staff asked for this one.
+            return None if spec.idempotent or not operation.attempts else Answer("invalid")
+        if spec.permission and spec.permission not in operation.customer.permissions:
+            return Answer("refused", refusal=Refusal(status=403))
+        return self._recheck(operation, spec.recheck, deadline) if spec.recheck else None
+
+    def _recheck(self, operation: Operation, recheck: Recheck, deadline: Deadline) -> Answer | None:
+        answer = self._runner.read(recheck.action, _tracker(operation), deadline)
+        if answer.kind != "succeeded":
+            return Answer("refused", refusal=answer.refusal) if answer.refusal else Answer("unsent")
+        known = self._assistant.definition.slots
+        try:
+            read = {name: slots.stored(known[name], value) for name, value in answer.effects.slots.items()}
+            values = dict.fromkeys(known) | operation.args | read
+            names = {
+                "slots": {name: slots.for_expressions(known.get(name), value) for name, value in values.items()},
+                "args": {name: slots.for_expressions(known.get(name), value) for name, value in operation.args.items()},
+                "customer": operation.customer.fields,
+                "today": iso(self._ledger.clock())[:10],
+            }
+            return None if evaluate(recheck.condition, names) else Answer("refused", refusal=Refusal(reason="recheck"))
+        except (ExpressionError, slots.InvalidValue, KeyError) as error:
+            log_failure("A recheck could not be evaluated", error, approval_id=operation.id)
+            return Answer("invalid")
+
+    def _record(self, held: Held, after: Operation) -> Held:
+        return self._ledger.save(held, after, Act("execution", after.ending) if after.ending else None)
+
+
+def _tracker(operation: Operation) -> Tracker:
+    return Tracker(operation.customer, operation.args, operation.language)

@@ -1,0 +1,66 @@
+"""How an operation moves. These functions decide; the ledger and the driver do the I/O."""
+
+from __future__ import annotations
+
+from frontdesk.actions.answer import Answer
+from frontdesk.dialogue.events import Effects, Refusal
+from frontdesk.operations.operation import Operation, Status
+from frontdesk.privacy import hide
+
+# Seconds before each resend. After the last, the operation goes to staff.
+BACKOFF = (1, 5, 25, 120, 600)
+
+
+def closed(operation: Operation, status: Status, now: float, by: str | None = None) -> Operation:
+    return operation.but(status=status, decided_at=now, decided_by=by, not_before=now)
+
+
+def attempted(operation: Operation, until: float, *, idempotent: bool) -> Operation:
+    return operation.but(attempts=operation.attempts + 1, attempt_until=until, resendable=idempotent)
+
+
+def answered(operation: Operation, answer: Answer, now: float) -> Operation:
+    operation = operation.but(attempt_until=None, not_before=now)
+    if answer.kind == "succeeded":
+        return operation.but(execution="succeeded", effects=answer.effects, refusal=None)
+    if answer.kind in ("refused", "invalid"):
+        return stopped(operation, answer.refusal or Refusal(reason="broken"), answer.effects)
+    if answer.kind != "unsent":
+        operation = operation.but(doubtful=True)
+    if (operation.resendable or answer.kind == "unsent") and operation.attempts <= len(BACKOFF):
+        return operation.but(not_before=now + BACKOFF[operation.attempts - 1])
+    return stopped(operation, Refusal(reason="unavailable"))
+
+
+def stopped(operation: Operation, refusal: Refusal, effects: Effects | None = None) -> Operation:
+    """No more attempts. It failed only if none of them can have reached the backend unseen."""
+    if operation.doubtful:
+        return operation.but(execution="unknown", refusal=refusal)
+    return operation.but(execution="failed", refusal=refusal, effects=effects or Effects())
+
+
+def retried(operation: Operation, now: float) -> Operation:
+    """Staff ask for it to be sent again, under the same key."""
+    return operation.but(execution="running", attempts=0, not_before=now, refusal=None, effects=Effects())
+
+
+def settled(operation: Operation, now: float, *, happened: bool) -> Operation:
+    """Staff have looked at the backend."""
+    operation = operation.but(doubtful=False, not_before=now, effects=Effects())
+    if happened:
+        return operation.but(execution="succeeded", refusal=None)
+    return operation.but(execution="failed", refusal=Refusal(reason="settled"))
+
+
+def told(operation: Operation) -> Operation:
+    operation = operation.but(told=operation.ending, effects=Effects(), postponed=0)
+    if operation.ending in ("failed", "unknown"):
+        return operation
+    # Nothing will be sent again, so card numbers and codes can go.
+    hidden = {name: hide(operation.args[name]) for name in operation.secret}
+    return operation.but(args=operation.args | hidden, confirmed=operation.confirmed | hidden)
+
+
+def postponed(operation: Operation, now: float) -> Operation:
+    pause = BACKOFF[min(operation.postponed, len(BACKOFF) - 1)]
+    return operation.but(postponed=operation.postponed + 1, not_before=now + pause)

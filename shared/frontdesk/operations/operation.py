@@ -1,0 +1,120 @@
+"""A confirmed write, from consent until the customer has heard how it ended."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from frontdesk.dialogue.events import Effects, Ending, Outcome, Refusal
+from frontdesk.dialogue.messages import Customer
+from frontdesk.privacy import hide, mask_value
+
+Status = Literal["pending", "approved", "rejected", "expired", "withdrawn"]
+Execution = Literal["running", "succeeded", "failed", "unknown"]
+
+
+class Evidence(BaseModel):
+    id: str
+    source: str
+    title: str
+    text: str
+
+
+class Operation(BaseModel):
+    """It is stored, so add fields with defaults and never rename one."""
+
+    model_config = ConfigDict(frozen=True)
+
+    version: Literal[1] = 1
+    # Also the idempotency key.
+    id: str
+    action: str
+    flow: str
+    request: str
+    customer: Customer
+    conversation: str
+    conversation_id: str
+    language: str
+    created_at: float
+
+    confirmed: dict[str, Any]
+    args: dict[str, Any]
+    # Arguments by how they may be shown: never in full, never kept once done, and safe for the audit table.
+    personal: tuple[str, ...] = ()
+    secret: tuple[str, ...] = ()
+    impersonal: tuple[str, ...] = ()
+    resource: tuple[str, ...] = ()
+    once: str | None = None
+
+    needs_approval: bool
+    status: Status
+    expires_at: float | None = None
+    evidence: tuple[Evidence, ...] = ()
+    assignee: str | None = None
+    decided_by: str | None = None
+    decided_at: float | None = None
+    comment: str | None = None
+
+    execution: Execution | None = None
+    attempts: int = 0
+    # While an attempt is out, the time at which it counts as unanswered.
+    attempt_until: float | None = None
+    # True from the moment an attempt goes unanswered: from then on a refusal proves nothing.
+    doubtful: bool = False
+    resendable: bool = False
+    not_before: float = 0
+    effects: Effects = Effects()
+    refusal: Refusal | None = None
+
+    told: Ending | None = None
+    postponed: int = 0
+    review: Literal["pending", "fine", "flagged"] | None = None
+
+    trace_id: str
+    model: str | None = None
+    prompt_version: str | None = None
+    # The free text of each audit entry, in order. It lives here because this record can be erased.
+    remarks: tuple[str | None, ...] = ()
+
+    def but(self, **changes: Any) -> Operation:
+        return self.model_copy(update=changes)
+
+    @property
+    def ending(self) -> Ending | None:
+        if self.status not in ("pending", "approved"):
+            return self.status
+        return self.execution if self.execution != "running" else None
+
+    @property
+    def is_open(self) -> bool:
+        return self.ending in (None, "unknown") or self.told != self.ending
+
+    @property
+    def blocks_repeats(self) -> bool:
+        return self.once is not None and self.ending in (None, "unknown", "succeeded")
+
+    @property
+    def due_at(self) -> float | None:
+        """When the sweep must look at it, if nobody else has by then."""
+        if self.status == "pending":
+            return max(self.expires_at or 0, self.not_before)
+        if self.ending is None or self.told != self.ending:
+            return max(self.attempt_until or 0, self.not_before, self.created_at)
+        return None
+
+    @property
+    def outcome(self) -> Outcome:
+        assert self.ending
+        return Outcome(
+            operation=self.id,
+            action=self.action,
+            flow=self.flow,
+            ending=self.ending,
+            args=self.args,
+            effects=self.effects,
+            refusal=self.refusal,
+        )
+
+    def masked(self, args: dict[str, Any]) -> dict[str, Any]:
+        return {name: hide(value) if name in self.personal else mask_value(value) for name, value in args.items()}

@@ -1,0 +1,56 @@
+"""Pages of a sparse list, read by key so that what is shown is current."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from frontdesk.store.base import Item, Store, Table
+
+T = TypeVar("T")
+
+# A filter that matches little must not turn one request into a scan.
+_ROUNDS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[T]):
+    """`next` is the following request's `after`, or None at the end. A filtered page may be short before the end."""
+
+    items: list[T]
+    next: str | None
+
+
+def page(
+    store: Store,
+    names: Sequence[str],
+    keep: Callable[[Item], T | None],
+    *,
+    after: str | None = None,
+    limit: int = 50,
+    newest_first: bool = False,
+    between: tuple[str | None, str | None] = (None, None),
+    table: Table = "main",
+) -> Page[T]:
+    """Merge the named lists, keeping each item for which `keep` returns something."""
+    found: list[T] = []
+    for attempt in range(_ROUNDS):
+        low, high = (between[0], after or between[1]) if newest_first else (after or between[0], between[1])
+        size = 100 if attempt else limit + 1
+        entries = [
+            entry
+            for name in names
+            for entry in store.listed("listing", name, after=low, before=high, limit=size, descending=newest_first, table=table)
+        ]
+        entries = sorted(entries, key=lambda entry: entry.position, reverse=newest_first)[:size]
+        items = store.get(*{entry.key for entry in entries}) if entries else {}
+        for entry in entries:
+            if len(found) == limit:
+                return Page(found, after)
+            after = entry.position
+            if (item := items.pop(entry.key, None)) and (kept := keep(item)) is not None:
+                found.append(kept)
+        if len(entries) < size:
+            return Page(found, None)
+    return Page(found, after)

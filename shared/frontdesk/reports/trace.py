@@ -1,0 +1,58 @@
+"""Why a turn went as it did. It is stored with the turn, and holds no customer text."""
+
+from __future__ import annotations
+
+import secrets
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+Rung = Literal["button", "answer", "fast_path", "model", "fallback"]
+FailureKind = Literal["argument", "permission", "timeout", "empty", "refused", "error"]
+
+
+class NodeTrace(BaseModel):
+    node: str
+    agent: str | None = None
+    ms: float
+
+
+class ActionTrace(BaseModel):
+    name: str
+    args_hash: str
+    status: str
+    failure: FailureKind | None = None
+    retries: int = 0
+    ms: float = 0
+
+
+class FlowTrace(BaseModel):
+    flow: str
+    # "started", or how it ended.
+    change: str
+
+
+class Trace(BaseModel):
+    id: str = Field(default_factory=lambda: secrets.token_hex(8))
+    event: str = "message"
+    rung: Rung | None = None
+    commands: list[str] = []
+    route: list[str] = []
+    confidence: float | None = None
+    reason: str | None = None
+    agents: list[str] = []
+    nodes: list[NodeTrace] = []
+    actions: list[ActionTrace] = []
+    flows: list[FlowTrace] = []
+    schema_errors: list[str] = []
+    model: str | None = None
+    prompt_version: str | None = None
+    model_calls: int = 0
+    model_failures: list[str] = []
+    input_tokens: int = 0
+    output_tokens: int = 0
+    approval_id: str | None = None
+    approval: str | None = None
+    escalation: str | None = None
+    missed: bool = False
+    error: str | None = None

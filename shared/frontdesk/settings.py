@@ -1,0 +1,72 @@
+"""Everything that differs between a laptop and a deployed stack."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from frontdesk.errors import ConfigurationError
+
+DAY = 86_400
+
+
+class Settings(BaseSettings):
+    """Each field is read from `FRONTDESK_<NAME>`, in the environment or `.env`."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="FRONTDESK_", env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
+    )
+
+    assistant: Path | None = None
+    cache: Path = Path(".frontdesk/cache")
+    store: str = "sqlite:///.frontdesk/frontdesk.db"
+    audit_table: str | None = None
+    checkpoint_history: bool = False
+    secrets: str | None = Field(None, pattern=r"^(secretsmanager|ssm):.+")
+
+    model: str = "none"
+    fallback_model: str = "none"
+    guardrail: str | None = None
+    token_budget: int = Field(16_000, ge=4000)
+    embeddings: str = "local"
+    knowledge: str = "embedded"
+
+    jwt_secret: SecretStr | None = None
+    customer_issuer: str | None = None
+    customer_audience: str | None = None
+    staff_issuer: str | None = None
+    staff_audience: str | None = None
+    role_claim: str = "roles"
+    permission_claim: str = "permissions"
+    cors_origins: str = ""
+
+    event_bus: str | None = None
+    webhook_url: str | None = None
+    webhook_secret: SecretStr | None = None
+    websocket_endpoint: str | None = None
+    console_url: str | None = None
+
+    turn_seconds: float = Field(25, ge=1, le=600)
+    messages_per_minute: int = Field(60, ge=1)
+    model_calls_per_day: int = Field(500, ge=0)
+    open_operations: int = Field(10, ge=1)
+    idle_minutes: float = Field(30, ge=30, le=1440)
+    retention_days: float = Field(30, ge=1)
+    audit_retention_days: float = Field(2555, ge=1)
+
+    @property
+    def in_lambda(self) -> bool:
+        return "AWS_LAMBDA_FUNCTION_NAME" in os.environ
+
+    @classmethod
+    def load(cls) -> Settings:
+        try:
+            return cls()
+        except ValidationError as error:
+            faults = (f"FRONTDESK_{str(fault['loc'][0]).upper()}: {fault['msg']}" for fault in error.errors())
+            raise ConfigurationError("; ".join(faults)) from None
+        except UnicodeDecodeError:
+            raise ConfigurationError(".env is not UTF-8. Save it as UTF-8.") from None

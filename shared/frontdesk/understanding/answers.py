@@ -1,0 +1,174 @@
+"""The rung that needs no model and no classifier: set phrases, and answers to the open question."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from frontdesk.dialogue import filling, slots
+from frontdesk.dialogue.commands import Command, Consent, Inform, Pick, SetSlot, Simple
+from frontdesk.dialogue.dialogue import Dialogue
+from frontdesk.dialogue.scope import Run
+from frontdesk.dialogue.state import Option, Question, Row
+from frontdesk.understanding import choices
+from frontdesk.understanding.parsers import cues
+from frontdesk.understanding.parsers.phrases import Phrase, read_phrase, read_yes_no
+from frontdesk.understanding.values import Placed, place
+
+_PHRASES: dict[Phrase | None, Command] = {
+    Phrase.CANCEL: Simple(command="cancel_flow"),
+    Phrase.SKIP: Simple(command="skip_question"),
+    Phrase.REPEAT: Simple(command="repeat"),
+    Phrase.HUMAN: Simple(command="human_handoff"),
+    Phrase.GREETING: Inform(about="greet"),
+    Phrase.THANKS: Inform(about="thanks"),
+    Phrase.GOODBYE: Inform(about="goodbye"),
+    Phrase.HELP: Inform(about="help"),
+    Phrase.OPTIONS: Inform(about="options"),
+}
+
+
+def certain(dialogue: Dialogue, text: str) -> list[Command] | None:
+    """The meaning of a message that can have only one."""
+    conversation, phrase = dialogue.conversation, read_phrase(text)
+    frame, question = conversation.top, conversation.question
+    if frame and question and (commands := _whole_answer(Run(dialogue, frame), question, text, phrase)):
+        return commands
+    if phrase is Phrase.STATUS and conversation.parked_frames:
+        return [Inform(about="status")]
+    if phrase in _PHRASES:
+        return [_PHRASES[phrase]]
+    if question:
+        return [Inform(about="not_understood")] if read_yes_no(text) is not None and not question.confirms else None
+    if commands := _offered(conversation.offers, text):
+        return commands
+    if (agreed := read_yes_no(text)) is None and phrase is not Phrase.DONE:
+        return None
+    if agreed and len(conversation.offers) in (1, 2):
+        return list(conversation.offers[0].commands)
+    return [Inform(about="status" if conversation.parked_frames else "help")]
+
+
+def _whole_answer(run: Run, question: Question, text: str, phrase: Phrase | None) -> list[Command] | None:
+    agreed = read_yes_no(text)
+    if question.confirms:
+        if agreed is None:
+            agreed = {slots.fold(o.title): index == 0 for index, o in enumerate(question.options)}.get(slots.fold(text))
+        if agreed is None:
+            return None
+        return [Inform(about="use_the_button") if question.button_only else Consent(question=question.id, agreed=agreed)]
+
+    name = question.slot or ""
+    slot = run.definition.slots[name]
+    if question.rows:
+        left = _left(question)
+        if slot.type == "list" and (phrase is Phrase.DONE or (question.picked and agreed is False)):
+            return [Pick(question=question.id, done=True)]
+        if slot.type == "list" and phrase is Phrase.ALL:
+            return [Pick(question=question.id, rows=tuple(left), done=True)]
+        if (rows := choices.exactly(text, left)) and (slot.type == "list" or len(rows) == 1):
+            return [Pick(question=question.id, rows=tuple(rows))]
+        if agreed and (question.picked or len(left) == 1):
+            return [Inform(about="options") if question.picked else Pick(question=question.id, rows=tuple(left))]
+        return _offered(question.options, text, by_position=False)
+    if slot.type == "bool" and agreed is not None:
+        return [SetSlot(name=name, value=agreed)] if slot.source == "from_llm" else _button_for(question, agreed)
+    if (slot.pattern or slot.type == "categorical") and not (phrase and slot.pattern):
+        try:
+            value = slots.accepted(slot, text)
+        except slots.InvalidValue:
+            value = None
+        # A pattern loose enough to take a sentence proves nothing about one.
+        if value and slot.source == "from_llm" and (slot.type == "categorical" or len(value.split()) == 1):
+            return [SetSlot(name=name, value=value)]
+    if agreed is False and run.node.step.optional:
+        return [Simple(command="skip_question")]
+    if run.node.step.force_slot_filling and phrase not in (Phrase.CANCEL, Phrase.HUMAN, Phrase.SKIP):
+        return [SetSlot(name=name, value=text)]
+    return _offered(question.options, text, by_position=slot.type not in ("float", "money", "date") or not text.isdigit())
+
+
+def _button_for(question: Question, agreed: bool) -> list[Command] | None:
+    return next((list(option.commands) for option in question.options if read_yes_no(option.title) is agreed), None)
+
+
+def _offered(options: list[Option], text: str, *, by_position: bool = True) -> list[Command] | None:
+    rows = {index: Row(value=option.title, title=option.title) for index, option in enumerate(options)}
+    found = choices.exactly(text, rows) if rows else None
+    if not found or len(found) > 1 or not (by_position or slots.fold(text) == slots.fold(rows[found[0]].title)):
+        return None
+    return list(options[found[0]].commands)
+
+
+def _left(question: Question) -> dict[int, Row]:
+    return {index: row for index, row in enumerate(question.rows) if index not in question.picked}
+
+
+def likely(run: Run, question: Question, text: str, *, last_resort: bool) -> list[Command] | None:
+    """An answer or a correction inside a longer message. Short of a last resort, any doubt leaves it to the model."""
+    name = question.slot
+    slot = run.definition.slots[name] if name else None
+    asks, corrects = cues.is_question(text), cues.is_correction(text)
+    said = cues.strip_lead_in(text) if corrects or not (slot and slot.is_free_text) else text
+    placed = _place(run, said, name)
+    earlier = {mark.slot for mark in run.frame.marks}
+
+    if corrects and (commands := _correction(run, placed, said, earlier)):
+        return commands
+    if asks and len(text.split()) > 1:
+        return None
+    if slot is None or name is None:
+        # At a confirmation, a bare new value is a correction too.
+        bare = placed.values and placed.other_words <= 3 and not placed.leftover and not cues.is_negated(text)
+        return _sets(placed.values) if bare else None
+    if question.rows:
+        rows = None if cues.is_negated(said) else choices.loosely(said, _left(question), several=slot.type == "list")
+        if rows:
+            others = {key: value for key, value in placed.values.items() if key != name and key not in earlier}
+            return [Pick(question=question.id, rows=tuple(rows)), *_sets(others)]
+    if name in placed.values and (last_resort or not placed.leftover):
+        doubtful = cues.is_negated(said) and slot.type != "categorical" and not last_resort
+        return None if doubtful else _sets({k: v for k, v in placed.values.items() if k not in earlier or k == name})
+    if question.rows or slot.type == "bool" or slot.source != "from_llm":
+        return None
+    if slot.is_free_text or (slot.pattern and _fits(run, name, said)):
+        return [SetSlot(name=name, value=said.strip())] if last_resort or not (corrects or cues.is_request(text)) else None
+    if slot.type == "list" and last_resort:
+        return [SetSlot(name=name, value=[part.strip() for part in said.replace("，", ",").split(",") if part.strip()])]
+    return None
+
+
+def _correction(run: Run, placed: Placed, said: str, earlier: set[str]) -> list[Command] | None:
+    known = run.definition.slots
+    free = [mark.slot for mark in run.frame.marks if known[mark.slot].is_free_text and not mark.offered]
+    asked = run.frame.question.slot if run.frame.question else None
+    could_be_free = bool(free) or (asked is not None and known[asked].is_free_text)
+    changed = {name: value for name, value in placed.values.items() if name in earlier}
+    # "I meant 1400 High Street" has an order number in it only by accident.
+    if changed and not (could_be_free and placed.other_words > (1 if said[:1].isdigit() else 4)):
+        return _sets(placed.values)
+    if asked is None and len(free) == 1 and said != run.dialogue.text and not cues.is_question(said):
+        return [SetSlot(name=free[0], value=said.strip())]
+    return None
+
+
+def _place(run: Run, text: str, asked: str | None) -> Placed:
+    names = [name for name in run.definition.collects(run.frame.flow) if filling.fillable(run, name)]
+    if asked is None:
+        # With one amount to correct, a bare number can only mean that one.
+        amounts = [m.slot for m in run.frame.marks if run.definition.slots[m.slot].type in ("money", "float")]
+        plain = place(text, {name: run.definition.slots[name] for name in names}, run.dialogue)
+        if plain.values or len(amounts) != 1:
+            return plain
+        asked = amounts[0]
+    return place(text, {name: run.definition.slots[name] for name in names}, run.dialogue, asked)
+
+
+def _fits(run: Run, name: str, text: str) -> bool:
+    try:
+        return bool(slots.accepted(run.definition.slots[name], text))
+    except slots.InvalidValue:
+        return False
+
+
+def _sets(values: dict[str, Any]) -> list[Command]:
+    return [SetSlot(name=name, value=value) for name, value in values.items()]

@@ -1,0 +1,57 @@
+"""Matches typed text to the choices that were offered."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from frontdesk.dialogue.slots import fold
+from frontdesk.dialogue.state import Row
+from frontdesk.understanding.parsers.ordinals import read_ordinals
+
+_PARTS = re.compile(r"\s*(?:[;，、；]|,(?!\d{3}\b)|\band\b|\bplus\b|&|和|还有|以及)\s*", re.IGNORECASE)
+_WORDS = re.compile(r"[a-z0-9]+(?:[._][a-z0-9]+)*|(?=([\u4e00-\u9fff]{2}))")
+_FILLER = frozenset("the a an my one it is for of to i please that this with in on order item just want like".split())
+
+
+def exactly(text: str, rows: Mapping[int, Row]) -> list[int] | None:
+    """The rows that the whole message names by value, title or position. `rows` are those on show, in order."""
+    for index, row in rows.items():
+        if fold(text) in (fold(row.value), fold(row.title)):
+            return [index]
+    positions = read_ordinals(text, len(rows))
+    return [list(rows)[position] for position in positions] if positions else None
+
+
+def loosely(text: str, rows: Mapping[int, Row], *, several: bool) -> list[int] | None:
+    """The rows that the message names by words which tell them from the others."""
+    left, found = dict(rows), []
+    for part in filter(None, _PARTS.split(text)) if several else [text]:
+        if not _words(part) and not read_ordinals(part, len(rows)):
+            continue
+        named = exactly(part, left if not read_ordinals(part, len(rows)) else rows) or _closest(part, left)
+        if not named:
+            return None
+        found += named
+        left = {index: row for index, row in left.items() if index not in found}
+    return found or None
+
+
+def _closest(text: str, rows: Mapping[int, Row]) -> list[int] | None:
+    said = _words(text)
+    scores = {
+        index: len(said & _words(row.title)) + 10 * (bool(value := _words(str(row.value))) and value <= said)
+        for index, row in rows.items()
+    }
+    best = [index for index, score in scores.items() if score and score == max(scores.values())]
+    # Identical rows are interchangeable, so a tie between them is no ambiguity.
+    if not best or any(rows[index] != rows[best[0]] for index in best):
+        return None
+    # "order 9999" must not pick the row that happens to share its other words.
+    numbers = {word for word in said if word.isdigit()}
+    return best[:1] if numbers <= _words(f"{rows[best[0]].title} {rows[best[0]].value}") else None
+
+
+def _words(text: str) -> set[str]:
+    found = (match[1] or match[0] for match in _WORDS.finditer(fold(text)))
+    return {word.removesuffix("s") if len(word) > 3 else word for word in found if word not in _FILLER}

@@ -1,0 +1,147 @@
+"""Understands a typed message on the cheapest rung that is sure."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from frontdesk.dialogue import routing
+from frontdesk.dialogue.commands import Clarify, Command, Escalate, Inform, SearchKnowledge, Simple, TriggerFlow
+from frontdesk.dialogue.dialogue import Dialogue
+from frontdesk.dialogue.scope import Run
+from frontdesk.knowledge.base import Passage
+from frontdesk.privacy import Withheld, mask
+from frontdesk.reports.trace import Rung
+from frontdesk.understanding import answers, prompt
+from frontdesk.understanding.asking import Asker
+from frontdesk.understanding.fastpath.model import Candidate, FastPath, Prediction
+from frontdesk.understanding.grounding import Grounder
+from frontdesk.understanding.parsers import cues
+from frontdesk.understanding.requests import request
+
+_OWN_MATTER = re.compile(r"\b(my|mine|me)\b|\d|我的|帮我", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Understanding:
+    commands: Sequence[Command]
+    rung: Rung
+    confidence: float | None = None
+    reason: str | None = None
+    # Other flows that may be meant, for a request that an agent sends back.
+    alternatives: Sequence[str] = field(default_factory=tuple)
+
+
+@dataclass
+class Ladder:
+    """`text` is as typed, for slots. `heard` is without card numbers and codes, for everything else."""
+
+    dialogue: Dialogue
+    text: str
+    heard: Withheld
+    fast_path: FastPath
+    prompter: prompt.Prompter
+    asker: Asker
+    search: Callable[[str], list[Passage]] | None
+
+    def climb(self) -> Understanding:
+        if commands := answers.certain(self.dialogue, self.text):
+            return Understanding(commands, "answer")
+        top = self.dialogue.conversation.top
+        agent = top.agent if top else self._agent_of(self._best)
+        has_model = bool(self.asker.chain(agent))
+        return (
+            self._answer(last_resort=not has_model)
+            or self._sure()
+            or (has_model and (self._model(agent) or self._answer(last_resort=True)))
+            or self._fallback()
+        )
+
+    @cached_property
+    def _prediction(self) -> Prediction:
+        flows = self.dialogue.assistant.definition.flows
+        barred = {name for name, flow in flows.items() if flow.spec.guard and not routing.on_offer(self.dialogue, name)}
+        return self.fast_path.predict(self.heard.text, flows.keys() - barred if barred else None)
+
+    @property
+    def _best(self) -> Candidate:
+        return self._prediction.ranked[0] if self._prediction.ranked else Candidate("", 0.0)
+
+    def _agent_of(self, candidate: Candidate) -> str | None:
+        flow = self.dialogue.assistant.definition.flows.get(candidate.flow)
+        return flow.agent if flow else None
+
+    def _answer(self, *, last_resort: bool) -> Understanding | None:
+        top = self.dialogue.conversation.top
+        if top is None or top.question is None:
+            return None
+        if cues.is_request(self.text) or cues.is_question(self.text):
+            elsewhere = self._best.flow != top.flow or top.question.confirms
+            if elsewhere and self._best.score >= self.dialogue.assistant.spec.confidence.dispatch:
+                return None
+        commands = answers.likely(Run(self.dialogue, top), top.question, self.text, last_resort=last_resort)
+        return Understanding(commands, "answer") if commands else None
+
+    def _sure(self) -> Understanding | None:
+        if not self._prediction.sure or self._prediction.aside:
+            return None
+        command, complete = request(self.dialogue, self._best.flow, self.text)
+        return self._routed(command, "fast_path", "close to the flow's examples") if complete else None
+
+    def _routed(self, command: TriggerFlow, rung: Rung, reason: str) -> Understanding:
+        parked = {frame.flow for frame in self.dialogue.conversation.parked_frames}
+        asks_after_it = command.flow in parked and cues.is_question(self.text) and not cues.is_request(self.text)
+        commands: list[Command] = [Inform(about="status") if asks_after_it and not command.slots else command]
+        return Understanding(commands, rung, self._best.score, reason, self._plausible)
+
+    @property
+    def _plausible(self) -> tuple[str, ...]:
+        return tuple(candidate.flow for candidate in self._prediction.ranked[:3] if candidate.score >= 0.02)
+
+    def _model(self, agent: str | None) -> Understanding | None:
+        asked = self.prompter.build(self.dialogue, [candidate.flow for candidate in self._prediction.ranked])
+        if (completion := self.asker.ask(asked, prompt.VERSION, agent)) is None:
+            return None
+        arguments, grounder = completion.arguments or {}, Grounder(self.dialogue, self.heard)
+        commands = grounder.check(arguments.get("commands"))
+        confidence = arguments.get("confidence")
+        if not isinstance(confidence, int | float) or not 0 <= confidence <= 1:
+            grounder.dropped.append("confidence: not a number from 0 to 1")
+            confidence = self.dialogue.assistant.spec.confidence.clarify
+        self.asker.trace.schema_errors += grounder.dropped
+        if not commands:
+            return None
+        reason = mask(str(arguments.get("reason", ""))[:200])
+        return Understanding(self._tiered(commands, confidence), "model", confidence, reason, self._plausible)
+
+    def _tiered(self, commands: list[Command], confidence: float) -> list[Command]:
+        tiers = self.dialogue.assistant.spec.confidence
+        if confidence >= tiers.dispatch or Simple(command="human_handoff") in commands:
+            return commands
+        if confidence < tiers.clarify:
+            return [Escalate(reason="low_confidence")]
+        if flows := [command.flow for command in commands if isinstance(command, TriggerFlow)]:
+            return [Clarify(flows=tuple(dict.fromkeys([*flows, *self._plausible]))[:3])]
+        harmless = (Simple(command="chitchat"), Simple(command="repeat"))
+        kept = [c for c in commands if isinstance(c, Clarify | SearchKnowledge) or c in harmless]
+        return kept or [Inform(about="not_understood")]
+
+    def _fallback(self) -> Understanding:
+        """With no model to ask: the best flow if it is good enough, a passage if there is one, or else buttons."""
+        best, tiers, aside = self._best, self.dialogue.assistant.spec.confidence, self._prediction.aside
+        asks, strong = cues.is_question(self.text), best.score >= tiers.dispatch and not aside
+        general = asks and not _OWN_MATTER.search(self.text)
+        search = SearchKnowledge(query=self.heard.text)
+        is_open = self.dialogue.conversation.question is not None
+        worth_a_search = general or (best.score < tiers.clarify and (asks or not is_open))
+        if self.search and worth_a_search and self.search(search.query):
+            return Understanding([search], "fallback", best.score, "a passage answers it")
+        if strong:
+            return self._routed(request(self.dialogue, best.flow, self.text)[0], "fallback", "the best flow is likely")
+        if best.score >= tiers.clarify or (aside and best.score >= tiers.clarify / 2):
+            return Understanding([Clarify(flows=self._plausible)], "fallback", best.score, aside or "unsure of the flow")
+        if self.search and asks:
+            return Understanding([search], "fallback", best.score, "a question that no flow answers")
+        return Understanding([Simple(command="cannot_handle")], "fallback", best.score, "no flow is close")
