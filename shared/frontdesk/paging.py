@@ -41,7 +41,9 @@ def page(
         entries = [
             entry
             for name in names
-            for entry in store.listed("listing", name, after=low, before=high, limit=size, descending=newest_first, table=table)
+            for entry in store.listed(
+                "listing", name, after=low, before=high, limit=size, descending=newest_first, table=table
+            )
         ]
         entries = sorted(entries, key=lambda entry: entry.position, reverse=newest_first)[:size]
         items = store.get(*{entry.key for entry in entries}) if entries else {}

@@ -10,8 +10,8 @@ from frontdesk import privacy
 from frontdesk.understanding.parsers import cues, dates, numbers, ordinals, phrases
 
 PIECES = [
-    *"0 1 4 12 000 ٣ １ , . - / : + ( $ € k a and one twenty hundred point first last may in days ago code pin".split(),  # noqa: SIM905
-    *"一 零 两 十 百 万 点 块 毛 第 月 日 周 天 后 不 是 好 的 密码 yes no please ² İ".split(),  # noqa: SIM905
+    *"0 1 4 12 000 ٣ １ , . - / : + ( $ € k a and one twenty hundred point first last may in days ago code pin".split(),
+    *"一 零 两 十 百 万 点 块 毛 第 月 日 周 天 后 不 是 好 的 密码 yes no please ² İ".split(),
     " ",
     "\n",
 ]

@@ -39,7 +39,9 @@ class HttpActions:
         self.__dict__.pop("_client", None)
         self._tokens.clear()
 
-    def call(self, http: Http, values: Mapping[str, Any], args: Mapping[str, Any], key: str | None, timeout: float) -> Answer:
+    def call(
+        self, http: Http, values: Mapping[str, Any], args: Mapping[str, Any], key: str | None, timeout: float
+    ) -> Answer:
         """`key` is a write's idempotency key, and None for a read."""
         try:
             request = self._request(http, Filler(values, self._environment), args, key, timeout)
@@ -69,7 +71,9 @@ class HttpActions:
             # A write happened, whatever its reply looks like.
             return Answer("succeeded" if key else "crashed")
 
-    def _request(self, http: Http, fill: Filler, args: Mapping[str, Any], key: str | None, timeout: float) -> httpx.Request:
+    def _request(
+        self, http: Http, fill: Filler, args: Mapping[str, Any], key: str | None, timeout: float
+    ) -> httpx.Request:
         url = httpx.URL(fill.url(http.url))
         if url.scheme not in ("http", "https"):
             raise ConfigurationError("the URL does not start with http:// or https://")

@@ -37,7 +37,9 @@ class Filler:
         return _TOKEN.sub(segment, template)
 
     def header(self, template: str) -> str:
-        return _TOKEN.sub(lambda m: quote(self._text(m), _VISIBLE_ASCII) if m["path"] else self._text(m), template).strip()
+        return _TOKEN.sub(
+            lambda m: quote(self._text(m), _VISIBLE_ASCII) if m["path"] else self._text(m), template
+        ).strip()
 
     def json(self, template: Any) -> Any:
         if isinstance(template, dict):
@@ -53,7 +55,9 @@ class Filler:
     def query(self, template: Mapping[str, Any]) -> list[tuple[str, str]]:
         """A list repeats its name, and null is left out."""
         filled = self.json(dict(template))
-        pairs = ((name, item) for name, value in filled.items() for item in (value if isinstance(value, list) else [value]))
+        pairs = (
+            (name, item) for name, value in filled.items() for item in (value if isinstance(value, list) else [value])
+        )
         return [(name, _as_text(item)) for name, item in pairs if item is not None]
 
     def _text(self, match: re.Match[str]) -> str:

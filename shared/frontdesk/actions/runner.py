@@ -59,7 +59,9 @@ class ActionRunner:
         """One attempt. Only an operation calls this, with a tracker that holds nothing but its arguments."""
         return self._call(name, tracker, tracker.slots, key, deadline)
 
-    def _call(self, name: str, tracker: Tracker, args: Mapping[str, Any], key: str | None, deadline: Deadline) -> Answer:
+    def _call(
+        self, name: str, tracker: Tracker, args: Mapping[str, Any], key: str | None, deadline: Deadline
+    ) -> Answer:
         spec = self._assistant.actions[name]
         timeout = deadline.allow(spec.seconds)
         if timeout <= 0:
@@ -83,7 +85,9 @@ class ActionRunner:
             return replace(answer, effects=Effects())
         return answer
 
-    def _run(self, action: Action, tracker: Tracker, args: Mapping[str, Any], key: str | None, timeout: float) -> Answer:
+    def _run(
+        self, action: Action, tracker: Tracker, args: Mapping[str, Any], key: str | None, timeout: float
+    ) -> Answer:
         # The action may outlive its time limit, so it gets copies.
         tracker, args = copy.deepcopy((tracker, dict(args)))
         records = self._records(tracker.customer.id)

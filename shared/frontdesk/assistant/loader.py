@@ -47,7 +47,9 @@ def read_assistant(path: Path, secrets: str | None = None) -> Assistant:
     project = [folder.parent] if folder.name == "flows" else []
     assistant = Assistant(path, Environment([Path.cwd(), folder, *project], secrets))
     files = sorted(_walk(folder)) if path.is_dir() else [path]
-    documents = {file: _open(assistant, file) for file in files if file == path or file.suffix.lower() in (".yml", ".yaml")}
+    documents = {
+        file: _open(assistant, file) for file in files if file == path or file.suffix.lower() in (".yml", ".yaml")
+    }
 
     assistant.agents[ROOT_AGENT] = Agent(ROOT_AGENT, AgentSpec(), folder)
     for file in sorted(documents, key=lambda file: len(file.parts)):
@@ -121,7 +123,9 @@ def _claim(assistant: Assistant, document: Document, section: str, name: str, pa
 def _add_agent(assistant: Assistant, document: Document, folder: Path) -> None:
     with _reporting(assistant, document, "agent"):
         written = document.data["agent"] or {}
-        spec = AgentSpec.model_validate(expand({"name": written} if isinstance(written, str) else written, assistant.environment))
+        spec = AgentSpec.model_validate(
+            expand({"name": written} if isinstance(written, str) else written, assistant.environment)
+        )
         name = spec.name or folder.resolve().name
         parent = assistant.agents[assistant.owner_of(folder)]
         if name == ROOT_AGENT or (parent.folder == folder and parent.name != ROOT_AGENT):

@@ -72,7 +72,10 @@ class Dialogue:
         definition = definition or self.assistant.definition
         found = definition.flows[flow]
         frame = Frame(
-            flow=flow, agent=found.agent, definition=definition.version, positions=[Position(flow=flow, node=found.start)]
+            flow=flow,
+            agent=found.agent,
+            definition=definition.version,
+            positions=[Position(flow=flow, node=found.start)],
         )
         self.conversation.stack.append(frame)
         self.record("flow_started", flow)

@@ -141,7 +141,9 @@ def _inform(dialogue: Dialogue, about: str) -> None:
     voice, question = Scope(dialogue), dialogue.conversation.question
     if about == "status":
         for parked in (frame.parked for frame in dialogue.conversation.stack if frame.parked):
-            voice.say_default("status_pending" if parked.awaiting_approval else "status_processing", request=parked.request)
+            voice.say_default(
+                "status_pending" if parked.awaiting_approval else "status_processing", request=parked.request
+            )
     elif about == "options" and question and question.options:
         voice.say_default("options", options=[option.title for option in question.options])
     elif about == "not_understood":

@@ -16,7 +16,9 @@ RECENT_CHARACTERS = 300
 COMPLETED_FRAMES = 3
 NOTES_PER_ACTION = 3
 
-FrameEnding = Literal["completed", "cancelled", "declined", "failed", "rejected", "expired", "withdrawn", "escalated", "lapsed"]
+FrameEnding = Literal[
+    "completed", "cancelled", "declined", "failed", "rejected", "expired", "withdrawn", "escalated", "lapsed"
+]
 
 
 def new_id() -> str:

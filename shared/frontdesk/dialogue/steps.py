@@ -127,7 +127,9 @@ def _link(run: Run, flow: str) -> None:
     frame: Frame = run.dialogue.start(flow, run.definition)
     conversation.stack.remove(frame)
     conversation.stack.insert(conversation.stack.index(before) + 1, frame)
-    frame.hints = {name: value for name, value in carried.items() if value is not None and Run(run.dialogue, frame).sees(name)}
+    frame.hints = {
+        name: value for name, value in carried.items() if value is not None and Run(run.dialogue, frame).sees(name)
+    }
     run.dialogue.tasks.appendleft(Task(frame, beneath=True))
     run.dialogue.record("linked", frame.agent, before.agent)
 

@@ -41,7 +41,9 @@ class Wording:
             return "\n".join(self.show("", item) for item in value)
         if isinstance(value, dict):
             shown = value.get("title") or value.get("name")
-            return str(shown) if shown else ", ".join(self.show("", item) for item in value.values() if item is not None)
+            return (
+                str(shown) if shown else ", ".join(self.show("", item) for item in value.values() if item is not None)
+            )
         if isinstance(value, bool):
             return ("否", "是")[value] if self.language == "zh" else ("no", "yes")[value]
         if slot and slot.type in ("money", "date"):

@@ -54,7 +54,9 @@ def summarise(dialogue: Dialogue) -> str:
             for name, value in frame.slots.items()
             if isinstance(value, str | int | float) and name in known and not known[name].mask
         )
-        state = frame.ending if frame.status == "completed" else "waiting for an outcome" if frame.parked else "unfinished"
+        state = (
+            frame.ending if frame.status == "completed" else "waiting for an outcome" if frame.parked else "unfinished"
+        )
         details = ", ".join(shown)[:300]
         lines.append(f"Flow {frame.flow} ({state}){': ' if details else ''}{details}")
     lines += conversation.summary.lines

@@ -33,7 +33,9 @@ class Inbox:
             return Handoff.model_validate(item.data) if item.data["status"] in statuses else None
 
         names = [f"handoffs:{name}" for name in statuses]
-        return page(self._store, names, keep, after=after, limit=limit, newest_first=status in ("released", "timed_out"))
+        return page(
+            self._store, names, keep, after=after, limit=limit, newest_first=status in ("released", "timed_out")
+        )
 
     def claim(self, id: str, staff: Staff) -> Handoff:
         def change(handoff: Handoff) -> None:

@@ -45,7 +45,9 @@ class Outbox:
         """One item for each publisher, so that one's outage does not repeat the event to another."""
         now, id = self._clock(), secrets.token_hex(12)
         detail = {**detail, "link": f"{self._console_url}#/{page}" if self._console_url else None}
-        notifications = (Notification(id=id, type=type, at=now, detail=detail, publisher=name) for name in self._publishers)
+        notifications = (
+            Notification(id=id, type=type, at=now, detail=detail, publisher=name) for name in self._publishers
+        )
         return [_put(notification, now, Expect.ANYTHING) for notification in notifications]
 
     def send(self, item: Item, deadline: Deadline) -> None:

@@ -30,7 +30,13 @@ class Approvals:
         return self._ledger.read(id).operation
 
     def queue(
-        self, queue: Queue, *, action: str | None = None, assignee: str | None = None, after: str | None = None, limit: int = 50
+        self,
+        queue: Queue,
+        *,
+        action: str | None = None,
+        assignee: str | None = None,
+        after: str | None = None,
+        limit: int = 50,
     ) -> Page[Operation]:
         """Pending approvals by deadline; any other list newest first. An empty `assignee` means nobody."""
 
@@ -87,7 +93,9 @@ class Approvals:
 
         return self._apply(id, change)
 
-    def settle(self, id: str, staff: Staff, result: Literal["succeeded", "failed"], comment: str | None = None) -> Operation:
+    def settle(
+        self, id: str, staff: Staff, result: Literal["succeeded", "failed"], comment: str | None = None
+    ) -> Operation:
         def change(operation: Operation, now: float) -> tuple[Operation, Act]:
             role = self._require_stuck(operation, staff)
             settled = lifecycle.settled(operation, now, happened=result == "succeeded")
@@ -95,7 +103,9 @@ class Approvals:
 
         return self._apply(id, change)
 
-    def review(self, id: str, staff: Staff, result: Literal["fine", "flagged"], comment: str | None = None) -> Operation:
+    def review(
+        self, id: str, staff: Staff, result: Literal["fine", "flagged"], comment: str | None = None
+    ) -> Operation:
         def change(operation: Operation, _: float) -> tuple[Operation, Act]:
             if operation.review != "pending" or operation.execution != "succeeded":
                 raise WrongState("This operation is not waiting for a review.")
@@ -106,7 +116,9 @@ class Approvals:
 
     def _require_stuck(self, operation: Operation, staff: Staff) -> str:
         if operation.execution not in ("failed", "unknown"):
-            raise WrongState(f"Only a failed or unknown operation needs that; this one is {operation.execution or operation.status}.")
+            raise WrongState(
+                f"Only a failed or unknown operation needs that; this one is {operation.execution or operation.status}."
+            )
         return authorise(self._assistant, operation, staff)
 
     def _apply(self, id: str, change: Change) -> Operation:
@@ -116,7 +128,9 @@ class Approvals:
                 held = self._ledger.save(held, *change(held.operation, self._ledger.clock()))
             except Conflict as conflict:
                 if any(key.sort == "once" for key in conflict.keys):
-                    raise WrongState("The customer has since made the same request again, so this one stays closed.") from None
+                    raise WrongState(
+                        "The customer has since made the same request again, so this one stays closed."
+                    ) from None
             else:
                 return self._drive(held).operation
         raise Busy("The operation keeps changing. Try again.")

@@ -109,7 +109,9 @@ class AuditLog:
             matches = all(item.data.get(field) == value for field, value in wanted.items())
             return AuditEntry.model_validate(item.data) if matches else None
 
-        found = page(self._store, [LIST], keep, after=after, limit=limit, newest_first=True, between=between, table="audit")
+        found = page(
+            self._store, [LIST], keep, after=after, limit=limit, newest_first=True, between=between, table="audit"
+        )
         return Page(self._joined(found.items), found.next)
 
     def _joined(self, entries: Sequence[AuditEntry]) -> list[AuditEntry]:
@@ -120,6 +122,9 @@ class AuditLog:
                 remark = operation.remarks[entry.number - 1]
                 entry.comment = remark and mask(remark)
                 entry.conversation_id = mask(operation.conversation_id)
-                entry.args_before, entry.args_after = operation.masked(operation.confirmed), operation.masked(operation.args)
+                entry.args_before, entry.args_after = (
+                    operation.masked(operation.confirmed),
+                    operation.masked(operation.args),
+                )
                 entry.resource = {name: entry.args_before[name] for name in operation.resource}
         return list(entries)

@@ -40,7 +40,9 @@ class Driver:
             while (due := held.operation.due_at) is not None and due <= (now := self._ledger.clock()):
                 operation = held.operation
                 if operation.status == "pending":
-                    held = self._ledger.save(held, lifecycle.closed(operation, "expired", now), Act("decision", "expired"))
+                    held = self._ledger.save(
+                        held, lifecycle.closed(operation, "expired", now), Act("decision", "expired")
+                    )
                 elif operation.ending:
                     finished, writes = self._ledger.changes(held, lifecycle.told(operation))
                     tell(operation, writes)
@@ -59,7 +61,9 @@ class Driver:
         if spec is None or not spec.writes or not set(spec.args) <= operation.args.keys():
             return self._record(held, lifecycle.stopped(operation, Refusal(reason="gone")))
         if obstacle := self._obstacle(operation, spec, deadline):
-            return self._record(held, lifecycle.answered(operation.but(attempts=operation.attempts + 1), obstacle, clock()))
+            return self._record(
+                held, lifecycle.answered(operation.but(attempts=operation.attempts + 1), obstacle, clock())
+            )
 
         # The attempt is on record before it is sent, so a crash can never hide it.
         until = clock() + deadline.allow(spec.seconds) + _ATTEMPT_GRACE

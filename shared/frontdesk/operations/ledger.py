@@ -88,7 +88,9 @@ class Ledger:
         if event := _event(old, after):
             detail = {"approval_id": after.id, "action": after.action, "status": after.status}
             deadline = iso(after.expires_at) if after.expires_at else None
-            writes += self._outbox.writes(event, f"approvals/{after.id}", detail | {"execution": after.execution, "expires_at": deadline})
+            writes += self._outbox.writes(
+                event, f"approvals/{after.id}", detail | {"execution": after.execution, "expires_at": deadline}
+            )
         return Held(after, record.revision), [record, *writes]
 
 

@@ -55,7 +55,9 @@ def _whole_answer(run: Run, question: Question, text: str, phrase: Phrase | None
             agreed = {slots.fold(o.title): index == 0 for index, o in enumerate(question.options)}.get(slots.fold(text))
         if agreed is None:
             return None
-        return [Inform(about="use_the_button") if question.button_only else Consent(question=question.id, agreed=agreed)]
+        return [
+            Inform(about="use_the_button") if question.button_only else Consent(question=question.id, agreed=agreed)
+        ]
 
     name = question.slot or ""
     slot = run.definition.slots[name]
@@ -84,7 +86,9 @@ def _whole_answer(run: Run, question: Question, text: str, phrase: Phrase | None
         return [Simple(command="skip_question")]
     if run.node.step.force_slot_filling and phrase not in (Phrase.CANCEL, Phrase.HUMAN, Phrase.SKIP):
         return [SetSlot(name=name, value=text)]
-    return _offered(question.options, text, by_position=slot.type not in ("float", "money", "date") or not text.isdigit())
+    return _offered(
+        question.options, text, by_position=slot.type not in ("float", "money", "date") or not text.isdigit()
+    )
 
 
 def _button_for(question: Question, agreed: bool) -> list[Command] | None:
@@ -131,7 +135,9 @@ def likely(run: Run, question: Question, text: str, *, last_resort: bool) -> lis
     if question.rows or slot.type == "bool" or slot.source != "from_llm":
         return None
     if slot.is_free_text or (slot.pattern and _fits(run, name, said)):
-        return [SetSlot(name=name, value=said.strip())] if last_resort or not (corrects or cues.is_request(text)) else None
+        return (
+            [SetSlot(name=name, value=said.strip())] if last_resort or not (corrects or cues.is_request(text)) else None
+        )
     if slot.type == "list" and last_resort:
         return [SetSlot(name=name, value=[part.strip() for part in said.replace("，", ",").split(",") if part.strip()])]
     return None

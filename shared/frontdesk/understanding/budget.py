@@ -8,7 +8,14 @@ from typing import Literal
 
 Part = Literal["system", "flows", "evidence", "history", "memory", "output"]
 
-SHARES: dict[Part, float] = {"system": 0.15, "flows": 0.10, "evidence": 0.35, "history": 0.25, "memory": 0.05, "output": 0.10}
+SHARES: dict[Part, float] = {
+    "system": 0.15,
+    "flows": 0.10,
+    "evidence": 0.35,
+    "history": 0.25,
+    "memory": 0.05,
+    "output": 0.10,
+}
 
 # High for English and about right for Chinese, which saves shipping a tokenizer for each provider.
 _BYTES_PER_TOKEN = 3

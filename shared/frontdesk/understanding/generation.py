@@ -41,7 +41,7 @@ class Cited:
 
 
 def answer(asker: Asker, budget: Budget, tracker: Tracker, passages: Sequence[Passage], agent: str) -> Cited | None:
-    """None means "I don't know". Without a model, or when it cites what it was not given, the best passage is quoted."""
+    """None means "I don't know". With no model, or one that cites what it was not given, quote the best passage."""
     if not passages:
         return None
     quoted = Cited(passages[0].text, passages[:1])
@@ -53,7 +53,9 @@ def answer(asker: Asker, budget: Budget, tracker: Tracker, passages: Sequence[Pa
     room = budget.of("evidence") + (0 if history else max(0, budget.of("history") - tokens(question)))
     evidence = []
     for passage in passages:
-        evidence.append(json.dumps({"id": passage.id, "title": passage.title, "text": cut(passage.text, room)}, ensure_ascii=False))
+        evidence.append(
+            json.dumps({"id": passage.id, "title": passage.title, "text": cut(passage.text, room)}, ensure_ascii=False)
+        )
         room -= tokens(passage.text)
     user = "\n".join(["# Passages", *evidence, "", "# Conversation", *history, "", question])
     completion = asker.ask(Prompt(_ANSWER_RULES, user, _ANSWER_TOOL, budget.of("output")), "answer-1", agent)
@@ -63,7 +65,13 @@ def answer(asker: Asker, budget: Budget, tracker: Tracker, passages: Sequence[Pa
     if text == "" and not cited:
         return None
     known = [passage.id for passage in passages]
-    if not (isinstance(text, str) and text.strip() and isinstance(cited, list) and cited and all(id in known for id in cited)):
+    if not (
+        isinstance(text, str)
+        and text.strip()
+        and isinstance(cited, list)
+        and cited
+        and all(id in known for id in cited)
+    ):
         asker.trace.schema_errors.append("answer: cites nothing, or a passage that was not retrieved")
         return quoted
     return Cited(text.strip(), [passage for passage in passages if passage.id in cited])

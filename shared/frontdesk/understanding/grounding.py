@@ -64,8 +64,14 @@ class Grounder:
             self.dropped.append("trigger_flow: no such flow")
             return None
         definition = self.dialogue.assistant.definition
-        values = {name: self._value(definition, command.flow, name, value) for name, value in (command.slots or {}).items() if value is not None}
-        return TriggerFlow(flow=command.flow, slots={name: value for name, value in values.items() if value is not None})
+        values = {
+            name: self._value(definition, command.flow, name, value)
+            for name, value in (command.slots or {}).items()
+            if value is not None
+        }
+        return TriggerFlow(
+            flow=command.flow, slots={name: value for name, value in values.items() if value is not None}
+        )
 
     def _set(self, command: SetSlot, triggered: str | None) -> Command | None:
         definition, flow = self.dialogue.assistant.definition, triggered
@@ -83,7 +89,11 @@ class Grounder:
 
     def _value(self, definition: Definition, flow: str, name: str, value: Any) -> Any:
         step, slot = definition.collects(flow).get(name), definition.slots.get(name)
-        if step is None or slot is None or not (slot.source == "from_llm" or (step.choices and slot.source == "controlled")):
+        if (
+            step is None
+            or slot is None
+            or not (slot.source == "from_llm" or (step.choices and slot.source == "controlled"))
+        ):
             return self._drop("slot: not the customer's to set")
         referred = refers_back(self.heard.text) and flow in self.dialogue.assistant.definition.flows
         if not (referred and referents(self.dialogue, flow).get(name) == str(value)) and not self._said(slot, value):
@@ -128,7 +138,11 @@ class Grounder:
 def _pick(question: Question, value: Any) -> Pick | None:
     taken = list(question.picked)
     for wanted in value if isinstance(value, list) else [value]:
-        rows = (i for i, row in enumerate(question.rows) if slots.fold(wanted) in (slots.fold(row.value), slots.fold(row.title)))
+        rows = (
+            i
+            for i, row in enumerate(question.rows)
+            if slots.fold(wanted) in (slots.fold(row.value), slots.fold(row.title))
+        )
         if (index := next((index for index in rows if index not in taken), None)) is None:
             return None
         taken.append(index)

@@ -141,7 +141,9 @@ class Ladder:
         if strong:
             return self._routed(request(self.dialogue, best.flow, self.text)[0], "fallback", "the best flow is likely")
         if best.score >= tiers.clarify or (aside and best.score >= tiers.clarify / 2):
-            return Understanding([Clarify(flows=self._plausible)], "fallback", best.score, aside or "unsure of the flow")
+            return Understanding(
+                [Clarify(flows=self._plausible)], "fallback", best.score, aside or "unsure of the flow"
+            )
         if self.search and asks:
             return Understanding([search], "fallback", best.score, "a question that no flow answers")
         return Understanding([Simple(command="cannot_handle")], "fallback", best.score, "no flow is close")

@@ -68,7 +68,9 @@ class Prompter:
         self._assistant, self._budget = assistant, budget
         self._lines = {flow: _describe(assistant.definition, flow) for flow in assistant.examples}
         agents = (f"Agent {a.name}: {a.spec.description}" for a in assistant.agents.values() if a.spec.description)
-        self._system = cut("\n\n".join(filter(None, [_RULES, assistant.spec.instructions, *agents])), budget.of("system"))
+        self._system = cut(
+            "\n\n".join(filter(None, [_RULES, assistant.spec.instructions, *agents])), budget.of("system")
+        )
         everything = list(self._lines.values())
         self._lists_all = len(everything) <= ALL_FLOWS_UP_TO and budget.fit("flows", everything) == everything
         if self._lists_all:
@@ -77,20 +79,32 @@ class Prompter:
     def build(self, dialogue: Dialogue, ranked: Sequence[str]) -> Prompt:
         """Whatever varies goes after the system text, which providers can then cache."""
         conversation, budget, top = dialogue.conversation, self._budget, dialogue.conversation.top
-        relevant = [flow for flow in dict.fromkeys([*(f.flow for f in conversation.open_frames), *ranked]) if flow in self._lines]
+        relevant = [
+            flow
+            for flow in dict.fromkeys([*(f.flow for f in conversation.open_frames), *ranked])
+            if flow in self._lines
+        ]
         startable = [flow for flow in relevant[:ALL_FLOWS_UP_TO] if routing.on_offer(dialogue, flow)]
         agent = top.agent if top else self._assistant.definition.flows[relevant[0]].agent if relevant else ""
-        notes = [self._assistant.agents[a].spec.instructions for a in self._assistant.lineage(agent) if a in self._assistant.agents]
+        notes = [
+            self._assistant.agents[a].spec.instructions
+            for a in self._assistant.lineage(agent)
+            if a in self._assistant.agents
+        ]
 
         state = [f"Today is {dialogue.today:%A %Y-%m-%d}.", *conversation.summary.lines]
-        state += [f"Waiting for an outcome: {_quote(frame.parked.request)}" for frame in conversation.stack if frame.parked]
+        state += [
+            f"Waiting for an outcome: {_quote(frame.parked.request)}" for frame in conversation.stack if frame.parked
+        ]
         state += _progress(Run(dialogue, top)) if top else []
         message = _quote(dialogue.text)
         history = (f"{line.sender}: {_quote(line.text)}" for line in reversed(conversation.recent))
         about = " ".join([dialogue.text, *startable[:1], *(top.slots if top else ())])
         remembered = (f"{key}: {_quote(value)}" for key, value in recall(dialogue.memories, about).items())
         sections = [
-            _section("Flows", [] if self._lists_all else budget.fit("flows", (self._lines[flow] for flow in startable))),
+            _section(
+                "Flows", [] if self._lists_all else budget.fit("flows", (self._lines[flow] for flow in startable))
+            ),
             _section("Not available to this customer", [f for f in relevant if self._lists_all and f not in startable]),
             _section("Instructions", budget.fit("system", filter(None, notes), tokens(_RULES))),
             _section("Remembered", budget.fit("memory", remembered)),
@@ -109,7 +123,9 @@ def _describe(definition: Definition, flow: str) -> str:
             kind = "|".join(slot.values) or (slot.type if slot.type != "text" else "")
             note = "; ".join(filter(None, [kind, step.description or slot.description]))
             described.append(f"{name} ({note})" if note else name)
-    return f"- {flow}: {found.spec.description or found.title('')}" + (f" Slots: {', '.join(described)}" if described else "")
+    return f"- {flow}: {found.spec.description or found.title('')}" + (
+        f" Slots: {', '.join(described)}" if described else ""
+    )
 
 
 def _progress(run: Run) -> list[str]:

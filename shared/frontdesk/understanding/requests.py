@@ -15,7 +15,11 @@ def request(dialogue: Dialogue, flow: str, text: str) -> tuple[TriggerFlow, bool
     """The command, and whether it accounts for every value in the message."""
     definition = dialogue.assistant.definition
     asked = definition.collects(flow)
-    wanted = {name: definition.slots[name] for name in asked if definition.slots[name].source == "from_llm" or asked[name].choices}
+    wanted = {
+        name: definition.slots[name]
+        for name in asked
+        if definition.slots[name].source == "from_llm" or asked[name].choices
+    }
     placed = place(text, wanted, dialogue)
     referred = referents(dialogue, flow) if refers_back(text) and not placed.leftover else {}
     return TriggerFlow(flow=flow, slots=referred | placed.values), not placed.leftover

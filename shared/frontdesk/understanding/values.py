@@ -89,7 +89,11 @@ def _matches(text: str, slot: SlotSpec) -> list[Found[Any]]:
         except slots.InvalidValue:
             continue
         # Two short numbers side by side are not one long one, and a word beside a number is not part of it.
-        if " " not in match[0] or len(re.findall("[0-9]", value)) > 8 or all(re.search("[0-9]", p) for p in value.split()) and " " in value:
+        if (
+            " " not in match[0]
+            or len(re.findall("[0-9]", value)) > 8
+            or (all(re.search("[0-9]", p) for p in value.split()) and " " in value)
+        ):
             found.append(Found(value, match.start(), match.end()))
     return _longest(found)
 

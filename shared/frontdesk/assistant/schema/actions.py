@@ -10,9 +10,7 @@ from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 from frontdesk.assistant.schema.base import Duration, Expression, JmesPath, Json, Names, Spec, Text
 
 Effect = Literal["read", "write", "sensitive"]
-Method = Annotated[
-    Literal["GET", "POST", "PUT", "PATCH", "DELETE"], BeforeValidator(lambda value: str(value).upper())
-]
+Method = Annotated[Literal["GET", "POST", "PUT", "PATCH", "DELETE"], BeforeValidator(lambda value: str(value).upper())]
 
 
 class Approve(Spec):

@@ -32,7 +32,11 @@ def _shape(value: Any) -> str:
     if isinstance(value, str):
         return "<id>"
     first = value[0] if isinstance(value, list | tuple) and value else None
-    return "<branches>" if isinstance(first, Branch) or (isinstance(first, dict) and {"if", "else"} & first.keys()) else "<steps>"
+    return (
+        "<branches>"
+        if isinstance(first, Branch) or (isinstance(first, dict) and {"if", "else"} & first.keys())
+        else "<steps>"
+    )
 
 
 Next = Annotated[
