@@ -5,10 +5,13 @@ from __future__ import annotations
 import difflib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from frontdesk.errors import ConfigurationError
 
 KeyPath = tuple[str | int, ...]
+# An error stops the assistant from running. A flaw only fails `frontdesk check`. A warning fails nothing.
+Level = Literal["error", "flaw", "warning"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +28,15 @@ class Fault:
     place: Place
     message: str
     fix: str = ""
-    warning: bool = False
+    level: Level = "error"
+
+    @property
+    def warning(self) -> bool:
+        """Whether the assistant may run in spite of it."""
+        return self.level != "error"
 
     def __str__(self) -> str:
-        return f"{self.place}: {'warning' if self.warning else 'error'}: {self.message} {self.fix}".rstrip()
+        return f"{self.place}: {self.level}: {self.message} {self.fix}".rstrip()
 
 
 class AssistantError(ConfigurationError):

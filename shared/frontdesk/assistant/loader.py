@@ -87,7 +87,7 @@ def _open(assistant: Assistant, file: Path) -> Document:
         document.data = {}
 
     def warn(path: KeyPath, key: str, instead: str) -> None:
-        fault = Fault(document.place(path), f"Rasa's `{key}` is not supported.", instead, warning=True)
+        fault = Fault(document.place(path), f"Rasa's `{key}` is not supported.", instead, "warning")
         if not any(fault.message == earlier.message for earlier in assistant.faults):
             assistant.faults.append(fault)
 

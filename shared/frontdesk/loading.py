@@ -1,0 +1,34 @@
+"""Loads an assistant: its YAML, its Python code, and every fault in either."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from frontdesk.actions.registry import Registry, discover
+from frontdesk.assistant.faults import AssistantError
+from frontdesk.assistant.loader import read_assistant
+from frontdesk.assistant.model import Assistant
+
+
+@dataclass(frozen=True)
+class Loaded:
+    assistant: Assistant
+    registry: Registry
+
+    def require_sound(self) -> Loaded:
+        """Raise AssistantError if any fault makes running unsafe or impossible."""
+        if errors := [fault for fault in self.assistant.faults if not fault.warning]:
+            raise AssistantError(errors)
+        return self
+
+
+def load(path: Path, *, secrets: str | None = None, check: bool = True, environment_matters: bool = True) -> Loaded:
+    """Faults are left in `assistant.faults`, never raised.
+
+    Without `environment_matters`, a variable that only a call to a backend needs may be unset.
+    """
+    assistant = read_assistant(path, secrets)
+    registry = discover(assistant)
+    assistant.faults.sort(key=lambda fault: (fault.place.file, fault.place.line))
+    return Loaded(assistant, registry)
