@@ -1,4 +1,5 @@
 import pytest
+import yaml
 
 from frontdesk.understanding.embedders import open_embedder
 from frontdesk.understanding.fastpath.cache import load_fast_path
@@ -36,3 +37,20 @@ def examples():
 @pytest.fixture(scope="module")
 def shop(examples, embedder, tmp_path_factory):
     return load_fast_path(examples, embedder, tmp_path_factory.mktemp("fast-path"))
+
+
+@pytest.fixture
+def write_assistant(tmp_path, monkeypatch):
+    """Writes an assistant with these examples, in a working directory of its own."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FRONTDESK_EMBEDDINGS", "none")
+
+    def write(examples, name="assistant"):
+        flows = {flow: {"examples": texts, "steps": [{"action": "utter_done"}]} for flow, texts in examples.items()}
+        folder = tmp_path / name
+        folder.mkdir(exist_ok=True)
+        content = {"responses": {"utter_done": [{"text": "Done."}]}, "flows": flows}
+        (folder / "flows.yml").write_text(yaml.safe_dump(content))
+        return folder
+
+    return write

@@ -7,17 +7,23 @@ import pytest
 from frontdesk.cli.evaluate import evaluate
 from frontdesk.errors import InvalidRequest
 from frontdesk.spreadsheet import csv_cell
-from frontdesk.understanding.fastpath.cache import load_fast_path
+from frontdesk.understanding.fastpath.evaluation import Evaluation, Result
+from frontdesk.understanding.fastpath.picture import draw
+from frontdesk.understanding.fastpath.tables import print_tables
 
 LABELS = 'text,flow\n"hello, I want a refund",refund\n查一下物流,track\nI have moved,track\nqwer zxcv,\n'
 
 
+def command(*arguments):
+    evaluate.main(list(map(str, arguments)), standalone_mode=False)
+
+
 @pytest.fixture
-def run(examples, tmp_path):
+def run(examples, write_assistant, tmp_path):
     def run(content, flows=examples):
         labels, predictions = tmp_path / "labels.csv", tmp_path / "out" / "predictions.csv"
         labels.write_bytes(content.encode() if isinstance(content, str) else content)
-        evaluate(load_fast_path(flows, None, tmp_path), flows, labels, predictions, tmp_path / "eval.svg")
+        command(write_assistant(flows), labels, "--predictions", predictions, "--picture", "eval.svg")
         with predictions.open(encoding="utf-8", newline="") as file:
             return list(csv.reader(file))
 
@@ -50,12 +56,21 @@ def test_a_matrix_too_wide_for_the_terminal_becomes_a_list_of_confusions(run, ex
     assert re.search(r"track +address +1", capsys.readouterr().out)
 
 
-def test_names_and_messages_stay_text_in_every_output(run, tmp_path, capsys):
+def test_a_message_stays_text_in_the_predictions(run):
+    assert run("text,flow\n=refund(),refund\n")[1][:3] == ["'=refund()", "refund", "refund"]
+
+
+def test_a_name_stays_text_in_the_tables_and_the_picture(capsys):
     name = "<b>&[/red]"
-    assert run(f"text,flow\n=refund(),{name}\n", {name: ["refund"]})[1][:3] == ["'=refund()", name, name]
+    evaluation = Evaluation([name], [Result("refund", name, name, 1.0, sure=True, stood_aside=False)])
+    print_tables(evaluation)
     assert name in capsys.readouterr().out
-    picture = ElementTree.parse(tmp_path / "eval.svg")
-    assert name in [text.text for text in picture.iterfind("{*}text")]
+    assert name in [text.text for text in ElementTree.fromstring(draw(evaluation)).iterfind("{*}text")]
+
+
+def test_the_picture_has_a_point_for_every_threshold(run):
+    run(LABELS)
+    picture = ElementTree.parse("eval.svg")
     assert len(picture.find("{*}polyline").get("points").split()) == 19
 
 
@@ -97,9 +112,9 @@ def test_a_faulty_file_is_refused_with_its_line_and_cause(run, content, cause):
         run(content)
 
 
-def test_the_labels_are_never_overwritten(examples, tmp_path):
+def test_the_labels_are_never_overwritten(examples, write_assistant, tmp_path):
     labels = tmp_path / "labels.csv"
     labels.write_bytes(LABELS.encode())
     with pytest.raises(InvalidRequest, match="a file of their own"):
-        evaluate(load_fast_path(examples, None, tmp_path), examples, labels, labels, None)
+        command(write_assistant(examples), labels, "--predictions", "labels.csv")
     assert labels.read_bytes() == LABELS.encode()

@@ -1,35 +1,45 @@
 """`frontdesk eval`: how the fast path routes a file of labelled messages."""
 
-from collections.abc import Collection
 from pathlib import Path
 
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
+import click
 
 from frontdesk.errors import InvalidRequest
-from frontdesk.understanding.fastpath.evaluation import Evaluation
-from frontdesk.understanding.fastpath.labels import predictions_csv, read_labels
-from frontdesk.understanding.fastpath.model import FastPath
-from frontdesk.understanding.fastpath.picture import draw
 
-CONFUSIONS_LISTED = 15
-CORNER = "Label \\ prediction"
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-def evaluate(
-    fast_path: FastPath, flows: Collection[str], labels: Path, predictions: Path | None, picture: Path | None
-) -> None:
+@click.command("eval")
+@click.argument("directory", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("labels", metavar="LABELS.csv", type=_FILE)
+@click.option("--predictions", metavar="OUT.csv", type=_FILE, help="Write each message's best flow and score.")
+@click.option("--picture", metavar="OUT.svg", type=_FILE, help="Draw the curve and the confusion matrix.")
+def evaluate(directory: Path, labels: Path, predictions: Path | None, picture: Path | None) -> None:
+    """Measure routing on labelled messages, with no language model.
+
+    LABELS.csv has the columns text and flow. An empty flow means out of scope.
+    """
+    from frontdesk.artifacts import Artifacts
+    from frontdesk.assistant.loader import locate
+    from frontdesk.loading import load
+    from frontdesk.settings import Settings
+    from frontdesk.understanding.fastpath.evaluation import Evaluation
+    from frontdesk.understanding.fastpath.labels import predictions_csv, read_labels
+    from frontdesk.understanding.fastpath.picture import draw
+    from frontdesk.understanding.fastpath.tables import print_tables
+
     paths = [path.resolve() for path in (labels, predictions, picture) if path]
     if len(set(paths)) < len(paths):
         raise InvalidRequest("The labels, the predictions and the picture each need a file of their own.")
-    evaluation = Evaluation.of(fast_path, flows, read_labels(labels, flows))
-    console = Console(markup=False, highlight=False)
-    console.print(_summary(evaluation), "", _matrix(evaluation, console.width), "", _curve(evaluation))
+    assistant = load(locate(directory), environment_matters=False).require_sound().assistant
+    flows = assistant.examples.keys()
+    messages = read_labels(labels, flows)
+    evaluation = Evaluation.of(Artifacts(Settings.load(), assistant).fast_path, flows, messages)
     if predictions:
         _save(predictions, predictions_csv(evaluation.results))
     if picture:
         _save(picture, draw(evaluation))
+    print_tables(evaluation)
 
 
 def _save(path: Path, content: str) -> None:
@@ -38,44 +48,3 @@ def _save(path: Path, content: str) -> None:
         path.write_text(content, encoding="utf-8", newline="")
     except OSError as error:
         raise InvalidRequest(f"Cannot write {path}: {error.strerror}.") from error
-
-
-def _share(part: int, whole: int) -> str:
-    return f"{part / whole:.1%} ({part} of {whole})" if whole else "none to measure"
-
-
-def _summary(evaluation: Evaluation) -> Table:
-    in_scope = [result for result in evaluation.results if result.flow]
-    sure = [result for result in evaluation.results if result.sure]
-    table = Table.grid(padding=(0, 2))
-    table.add_row("Accuracy in scope", _share(sum(result.right for result in in_scope), len(in_scope)))
-    table.add_row("Skip the model", _share(len(sure), len(evaluation.results)))
-    table.add_row("Precision of those", _share(sum(result.right for result in sure), len(sure)))
-    return table
-
-
-def _matrix(evaluation: Evaluation, width: int) -> Table:
-    counts, flows = evaluation.confusions, evaluation.flows
-    names = [f"{number} {flow}" for number, flow in enumerate(flows, 1)] + ["out of scope"]
-    cell = 1 + len(str(max(len(flows), *counts.values())))
-    if max(map(len, [CORNER, *names])) + cell * len(flows) < width:
-        table = Table(CORNER, box=None, padding=(0, 1, 0, 0))
-        for number in range(1, len(flows) + 1):
-            table.add_column(str(number), justify="right")
-        for name, flow in zip(names, [*flows, ""], strict=True):
-            cells = (Text(str(counts[flow, best] or "."), "green" if best == flow else "") for best in flows)
-            table.add_row(name, *cells)
-        return table
-    table = Table("Label", "Prediction", "Messages", box=None, title="Confusion (the picture has the whole matrix)")
-    wrong = [(flow, best, count) for (flow, best), count in counts.most_common() if flow != best]
-    for flow, best, count in wrong[:CONFUSIONS_LISTED]:
-        table.add_row(flow or "out of scope", best, str(count))
-    return table
-
-
-def _curve(evaluation: Evaluation) -> Table:
-    table = Table(*(Column(name, justify="right") for name in ("Threshold", "Misroutes", "Escalations")), box=None)
-    total = len(evaluation.results)
-    for point in evaluation.curve():
-        table.add_row(f"{point.threshold:.2f}", _share(point.misroutes, total), _share(point.escalations, total))
-    return table

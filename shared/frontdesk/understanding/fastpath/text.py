@@ -16,6 +16,9 @@ _COMMON = (
 COURTESY_WORDS = frozenset(_COURTESY.split())
 COMMON_WORDS = COURTESY_WORDS | frozenset(_COMMON.split())
 _COMMON_WEIGHT = 0.35
+_CHATTER = frozenset(
+    ["ok", "okay", "yes", "yeah", "no", "oh", "well", "thanks", "thank", "sorry", "now", "anymore", "好", "谢", "嗯"]
+)
 
 Grams = dict[str, float]
 
@@ -61,6 +64,10 @@ def normalize(text: str) -> str:
 def words(text: str) -> list[str]:
     """Chinese has no spaces, so each of its characters counts as a word."""
     return _WORD.findall(normalize(without_values(text)))
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in words(text) if word not in COMMON_WORDS and word not in _CHATTER]
 
 
 def is_chinese(text: str) -> bool:
