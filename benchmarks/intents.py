@@ -48,6 +48,7 @@ class Outcome:
     coverage: float
     precision: float
     taken: int
+    taken_out_of_scope: int
 
 
 class Remembering:
@@ -90,6 +91,7 @@ def _rows(data: Path) -> Iterator[Row]:
         yield _at_least(f"{each.name}: accuracy", target, [run.accuracy])
         yield f"{each.name}: skip the model", "", f"{run.coverage:.1f}% ({run.taken} of {len(each.test)})"
         yield _at_least(f"{each.name}: precision of those", 95, [run.precision])
+        yield f"{each.name}: out of scope among those", "", str(run.taken_out_of_scope)
         yield f"{each.name}, n-grams alone", "", _summary([_run(each.train, each.test, None)])
 
     yield from _several_requests(data / "nlupp/banking", clinc, embedder)
@@ -129,23 +131,29 @@ def _two_hundred_flows(clinc: DataSet, banking: DataSet, model: Embedder) -> Ite
     extra = sorted(banking.train)[:50]
     train = clinc.train | {flow: banking.train[flow] for flow in extra}
     both = DataSet("200 flows", train, clinc.test + [row for row in banking.test if row[1] in extra])
-    runs, times = [], []
+    runs, times, ngram_times = [], [], []
     for seed in SEEDS:
         fast_path = _fit(both.sample(seed), model)
         test = random.Random(seed).sample(both.test, 1000)
-        for text, _ in test:
-            start = time.perf_counter()
-            fast_path.predict(text)
-            times.append(1000 * (time.perf_counter() - start))
+        times += _milliseconds(fast_path, test)
+        ngram_times += _milliseconds(_fit(both.sample(seed), None), test)
         runs.append(_score(fast_path, test))
     yield "200 flows, 10 examples", "still routes", _summary(runs)
-    cuts = quantiles(times, n=20)
-    measured = f"mean {mean(times):.1f} ms, median {cuts[9]:.1f} ms, p95 {cuts[18]:.1f} ms"
-    yield "200 flows: time for a message", "< 5 ms", measured + (" (missed)" if mean(times) >= 5 else "")
+    for figure, values in (("200 flows", times), ("200 flows, n-grams alone", ngram_times)):
+        cuts = quantiles(values, n=20)
+        measured = f"mean {mean(values):.1f} ms, median {cuts[9]:.1f} ms, p95 {cuts[18]:.1f} ms"
+        yield f"{figure}: time for a message", "< 5 ms", measured + (" (missed)" if mean(values) >= 5 else "")
 
     start = time.perf_counter()
     _fit(dict(list(clinc.sample(0, 30).items())[:20]), model)
     yield "Fitting 20 flows of 30 examples", "", f"{time.perf_counter() - start:.1f} s"
+
+
+def _milliseconds(fast_path: FastPath, test: Labelled) -> Iterator[float]:
+    for text, _ in test:
+        start = time.perf_counter()
+        fast_path.predict(text)
+        yield 1000 * (time.perf_counter() - start)
 
 
 def _fit(examples: Examples, embedder: Embedder | None) -> FastPath:
@@ -159,7 +167,7 @@ def _run(examples: Examples, test: Labelled, embedder: Embedder | None) -> Outco
 
 
 def _score(fast_path: FastPath, test: Labelled) -> Outcome:
-    in_scope, taken = [], []
+    in_scope, taken, strays = [], [], 0
     for text, flow in test:
         prediction = fast_path.predict(text)
         right = prediction.ranked[0].flow == flow
@@ -167,7 +175,8 @@ def _score(fast_path: FastPath, test: Labelled) -> Outcome:
             in_scope.append(right)
         if prediction.sure:
             taken.append(right)
-    return Outcome(100 * mean(in_scope), 100 * len(taken) / len(test), 100 * mean(taken or [0]), len(taken))
+            strays += flow is None
+    return Outcome(100 * mean(in_scope), 100 * len(taken) / len(test), 100 * mean(taken or [0]), len(taken), strays)
 
 
 def _spread(values: Sequence[float]) -> str:

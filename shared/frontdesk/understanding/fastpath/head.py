@@ -12,7 +12,7 @@ from frontdesk.embedding import Vectors
 class Calibration:
     """Sets the flows against "none of them", so that a message like no example gets a low score for all.
 
-    The constants come from public training data; docs/fast-path.md has the method.
+    The constants were set on the training and validation rows of public intent sets.
     """
 
     sharpness: float
