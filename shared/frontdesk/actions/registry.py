@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import inspect
 import itertools
+import re
 import sys
 import traceback
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ from frontdesk.assistant.validation import explain
 from frontdesk.dialogue.policies import Policy
 
 _loads = itertools.count()
+_IMPORTS_RASA = re.compile(rb"^(from|import) rasa(_sdk)?\b", re.MULTILINE)
 
 
 @dataclass
@@ -42,14 +44,12 @@ def discover(assistant: Assistant) -> Registry:
     sys.modules[package.__name__] = package
     importlib.invalidate_caches()
 
-    for file in assistant.action_files:
-        parts = (part for part in file.relative_to(folder).with_suffix("").parts if part != "__init__")
-        try:
-            module = importlib.import_module(".".join([package.__name__, *parts]))
-            _add_module(assistant, registry, module, file)
-        except Exception as error:
-            message = f"The file cannot be loaded: {type(error).__name__}: {error}."
-            assistant.faults.append(Fault(Place(str(file), _line_of(error, file)), message))
+    # Bytecode is dated to the second, so it could hide a quick edit from a reload.
+    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        _add_files(assistant, registry, package.__name__)
+    finally:
+        sys.dont_write_bytecode = before
     for entry in entry_points(group="frontdesk.actions"):
         try:
             found = entry.load()
@@ -59,13 +59,37 @@ def discover(assistant: Assistant) -> Registry:
                 _add(assistant, registry, found() if isinstance(found, type) else found, None)
         except Exception as error:
             message = f"The entry point `{entry.name}` cannot be loaded: {type(error).__name__}: {error}."
-            assistant.faults.append(Fault(Place(entry.value, 1), message))
+            assistant.faults.append(Fault(Place(entry.value, 1), message, "Repair or uninstall its package."))
     for name, action in list(REGISTERED.items()):
         if type(action).__module__.startswith("_frontdesk_assistant_"):
             del REGISTERED[name]
         if name not in registry.actions:
             _add(assistant, registry, action, None)
     return registry
+
+
+def _add_files(assistant: Assistant, registry: Registry, package: str) -> None:
+    folder = assistant.agents[ROOT_AGENT].folder
+    rasas = [file for file in assistant.action_files if file.is_file() and _IMPORTS_RASA.search(file.read_bytes())]
+    for file in assistant.action_files:
+        if file in rasas:
+            fix = "Port its actions to `frontdesk.Action`, or declare them with `http`."
+            assistant.faults.append(Fault(Place(str(file), 1), "Code for Rasa's SDK is not loaded.", fix, "warning"))
+            continue
+        parts = (part for part in file.relative_to(folder).with_suffix("").parts if part != "__init__")
+        try:
+            _add_module(assistant, registry, importlib.import_module(".".join([package, *parts])), file)
+        except (Exception, SystemExit) as error:
+            place = Place(str(file), _line_of(error, file))
+            message = f"The file cannot be loaded: {type(error).__name__}: {error}."
+            missing = isinstance(error, ModuleNotFoundError)
+            fix = "Install it, or import a file beside this one with `from .name import ...`." if missing else ""
+            if missing and rasas:
+                # Most likely a helper of the code that was left out. An action that it held is reported as missing.
+                assistant.faults.append(Fault(place, message, fix, "warning"))
+            else:
+                assistant.faults.append(Fault(place, message, fix))
+                assistant.note_unread(file)
 
 
 def _add_module(assistant: Assistant, registry: Registry, module: ModuleType, file: Path | None) -> None:
@@ -85,7 +109,8 @@ def _add(assistant: Assistant, registry: Registry, action: Action, file: Path | 
     place = Place(str(file or type(action).__module__), code.co_firstlineno if code else 1)
     written = assistant.actions.get(name)
     if name in registry.actions or name in BUILT_IN_ACTIONS or (written and written.http):
-        assistant.faults.append(Fault(place, f"The action `{name}` is a duplicate.", "Rename or remove one."))
+        other = "a built-in action" if name in BUILT_IN_ACTIONS else assistant.place("actions", name)
+        assistant.faults.append(Fault(place, f"`{name}` is a duplicate of {other}.", "Rename or remove one."))
         return
     registry.actions[name] = action
     document = Document(place.file, lines={(): place.line})
@@ -99,8 +124,9 @@ def _add(assistant: Assistant, registry: Registry, action: Action, file: Path | 
         assistant.actions[name] = ActionSpec.model_validate(declared)
     except ValidationError as error:
         assistant.faults += explain(error, document, (name,))
+        assistant.actions.pop(name, None)
 
 
-def _line_of(error: Exception, file: Path) -> int:
+def _line_of(error: BaseException, file: Path) -> int:
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename) == file.resolve()]
     return (frames[-1].lineno if frames else getattr(error, "lineno", None)) or 1

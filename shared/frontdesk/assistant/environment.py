@@ -13,19 +13,25 @@ from dotenv import dotenv_values
 from frontdesk.assistant.source import scalar
 from frontdesk.errors import ConfigurationError
 
-VARIABLE = re.compile(r"\$\{(?P<variable>[A-Z_a-z][A-Za-z0-9_]*)(?::-(?P<default>[^}]*))?\}")
+# Without a default the name is in capitals, so that "${price}" is a dollar sign and a placeholder.
+VARIABLE = re.compile(r"\$\{(?P<variable>[A-Z_][A-Z0-9_]*|[A-Za-z0-9_]+(?=:-))(?::-(?P<default>[^}]*))?\}")
 
 
 class UnsetVariable(ConfigurationError):
     def __init__(self, name: str) -> None:
         super().__init__(f"`${{{name}}}` is not set.")
         self.name = name
+        self.fix = f"Set it in the environment or .env, or write `${{{name}:-default}}`."
 
 
 class Environment:
     def __init__(self, folders: Sequence[Path] = (), secrets: str | None = None) -> None:
         self._files = [folder / ".env" for folder in folders]
         self._secrets = secrets
+
+    @property
+    def has_secret(self) -> bool:
+        return bool(self._secrets)
 
     def get(self, name: str) -> str | None:
         if value := os.environ.get(name):

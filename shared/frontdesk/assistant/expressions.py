@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import keyword
 import operator
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -12,13 +13,15 @@ from typing import Any
 
 ROOTS = frozenset({"slots", "customer", "error", "args", "today"})
 
-_CONSTANTS = {"true": True, "false": False, "null": None, "none": None, "undefined": None}
+_EMPTY = object()
+_CONSTANTS = {"true": True, "false": False, "null": None, "none": None, "undefined": None, "empty": _EMPTY}
 _MONEY = re.compile(r"-?[0-9]+\.[0-9]{2}")
 # Rasa's spellings become Python operators that have no other meaning here. Strings are matched only to skip them.
 _SPELLINGS = {"=": "==", "contains": "@", "matches": "%", "and": "and", "or": "or", "not": "not", "is": "is"}
 _TOKEN = re.compile(
-    r"""(?P<text>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|(?<![=!<>])=(?!=)|[@%#]"""
-    r"""|(?<![\w.])(?:contains|matches|and|or|not|is)\b|\.(?P<field>from|class|return|in|as|for|if|with)\b""",
+    r"""(?P<text>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?<![\w.])[0-9][0-9.]*)(?P<gap>\s+(?=["'0-9]))?"""
+    r"|(?<![=!<>])=(?!=)|[@%#]|(?<![\w.])(?:contains|matches|and|or|not|is)\b"
+    rf"|\.(?P<field>{'|'.join(keyword.kwlist)})\b",
     re.IGNORECASE,
 )
 _ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
@@ -76,6 +79,10 @@ def _numbers(values: Any) -> Iterator[Decimal]:
     return (_number(_exact(value)) for value in _list(values))
 
 
+def _round(value: Any, places: Any = 0) -> Decimal:
+    return _number(value).quantize(Decimal(10) ** -int(places), ROUND_HALF_UP)
+
+
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "len": len,
     "sum": lambda values: sum(_numbers(values), Decimal(0)),
@@ -84,13 +91,14 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "any": lambda values: any(_list(values)),
     "all": lambda values: all(_list(values)),
     "abs": lambda value: abs(_number(value)),
-    "round": lambda value, places=0: _number(value).quantize(Decimal(10) ** -int(places), ROUND_HALF_UP),
+    "round": _round,
 }
 
 
 def _respell(match: re.Match[str]) -> str:
     if match["text"]:
-        return match["text"]
+        # Rasa's sets have no commas, and Python would join neighbouring strings into one.
+        return match["text"] + (", " if match["gap"] else "")
     if match["field"]:
         return f'["{match["field"]}"]'
     if match[0] in "@%#":
@@ -109,17 +117,26 @@ def parse(text: str) -> ast.expr:
         tree = ast.parse(source, mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise ExpressionError(getattr(error, "msg", "it cannot be read")) from None
+    if isinstance(tree, ast.Tuple):
+        raise ExpressionError("values stand side by side with no operator between them")
     nodes = list(ast.walk(tree))
     targets = [node.target for node in nodes if isinstance(node, ast.comprehension)]
     if not all(isinstance(target, ast.Name) for target in targets):
         raise ExpressionError("a filter takes one name after `for`")
-    known = ROOTS | _FUNCTIONS.keys() | {ast.unparse(target) for target in targets}
+    known = ROOTS | {ast.unparse(target) for target in targets}
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    compared = {node.comparators[0] for node in nodes if isinstance(node, ast.Compare) and len(node.ops) == 1}
     for node in nodes:
         if not isinstance(node, _SYNTAX):
-            raise ExpressionError(f"{type(node).__name__} is not part of the language")
+            what = "`/`" if isinstance(node, ast.Div) else type(node).__name__
+            raise ExpressionError(f"{what} is not part of the language")
+        if isinstance(node, ast.Constant) and not isinstance(node.value, str | int | float | None):
+            raise ExpressionError(f"`{ast.unparse(node)}` is not a value")
         if isinstance(node, ast.Call) and ast.unparse(node.func) not in _FUNCTIONS:
             raise ExpressionError(f"the only functions are {', '.join(_FUNCTIONS)}")
-        if isinstance(node, ast.Name) and node.id not in known and node.id.lower() not in _CONSTANTS:
+        if not isinstance(node, ast.Name) or node.id in known or node in called:
+            continue
+        if node.id.lower() not in _CONSTANTS or (node.id.lower() == "empty" and node not in compared):
             raise ExpressionError(f"`{node.id}` is unknown; write `slots.{node.id}`, or quote it if it is text")
     return tree
 
@@ -215,7 +232,8 @@ def _combine(op: ast.operator, left: Any, right: Any) -> Any:
 
 def _compare(op: ast.cmpop, left: Any, right: Any) -> bool:
     if isinstance(op, ast.Eq | ast.Is | ast.NotEq | ast.IsNot):
-        return same(left, right) == isinstance(op, ast.Eq | ast.Is)
+        equal = left in (None, "", [], {}) if right is _EMPTY else same(left, right)
+        return equal == isinstance(op, ast.Eq | ast.Is)
     if isinstance(op, ast.In | ast.NotIn):
         return _contains(right, left) == isinstance(op, ast.In)
     # Text is ordered as text, which suits ISO dates.

@@ -50,6 +50,11 @@ class Flow:
         self.duplicates: list[Node] = []
         self.start = self._sequence(spec.steps, ("steps",), (), END)
 
+    @property
+    def startable(self) -> bool:
+        """False for `if: false`, which leaves a flow to `call` and `link`."""
+        return (self.spec.guard or "").strip().lower() != "false"
+
     def title(self, language: str) -> str:
         translated = self.spec.translation.get(language)
         return translated.name if translated else self.spec.name or self.id.replace("_", " ").capitalize()

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +15,12 @@ from pydantic import ValidationError
 from frontdesk.assistant import rasa
 from frontdesk.assistant.definition import ROOT_AGENT, expand
 from frontdesk.assistant.environment import Environment, UnsetVariable
-from frontdesk.assistant.faults import Fault, KeyPath, suggest
-from frontdesk.assistant.model import Agent, Assistant, WrittenTest
-from frontdesk.assistant.schema.actions import ActionSpec
+from frontdesk.assistant.faults import Fault, KeyPath, Place, suggest
+from frontdesk.assistant.flow import Flow
+from frontdesk.assistant.model import ANY, BUILT_IN_ACTIONS, Agent, Assistant, WrittenTest
+from frontdesk.assistant.placeholders import texts
+from frontdesk.assistant.salvage import readable_part
+from frontdesk.assistant.schema.actions import AT_CALL_TIME, ActionSpec
 from frontdesk.assistant.schema.assistant import AgentSpec, AssistantSpec
 from frontdesk.assistant.source import Document, read_document
 from frontdesk.assistant.validation import explain
@@ -24,8 +29,6 @@ from frontdesk.errors import ConfigurationError
 SECTIONS = ("slots", "responses", "actions", "flows")
 TOP_LEVEL = ("assistant", "agent", *SECTIONS, "test_cases")
 
-# These may hold secrets, so they are resolved for each call and never kept.
-_AT_CALL_TIME = ("url", "query", "headers", "body", "auth")
 _NOT_SOURCE = ("__pycache__", "node_modules", "venv")
 
 
@@ -44,12 +47,15 @@ def locate(path: Path | None) -> Path:
 
 def read_assistant(path: Path, secrets: str | None = None) -> Assistant:
     folder = path if path.is_dir() else path.parent
-    project = [folder.parent] if folder.name == "flows" else []
+    project = [folder.resolve().parent] if folder.resolve().name == "flows" else []
     assistant = Assistant(path, Environment([Path.cwd(), folder, *project], secrets))
     files = sorted(_walk(folder)) if path.is_dir() else [path]
-    documents = {
-        file: _open(assistant, file) for file in files if file == path or file.suffix.lower() in (".yml", ".yaml")
-    }
+    dialect = rasa.Dialect()
+    sources = (file for file in files if file == path or file.suffix.lower() in (".yml", ".yaml"))
+    documents = {file: _open(assistant, file, dialect) for file in sources}
+    if not documents:
+        fix = "Name the folder that holds the assistant, or make one with `frontdesk init`."
+        assistant.faults.append(Fault(Place(str(path), 1), "The folder has no .yml or .yaml file.", fix))
 
     assistant.agents[ROOT_AGENT] = Agent(ROOT_AGENT, AgentSpec(), folder)
     for file in sorted(documents, key=lambda file: len(file.parts)):
@@ -58,6 +64,7 @@ def read_assistant(path: Path, secrets: str | None = None) -> Assistant:
     for file, document in documents.items():
         _merge(assistant, document, assistant.owner_of(file))
     assistant.definition.declare_loop_slots()
+    _add_rasa(assistant, dialect)
 
     if not path.is_dir():
         files = sorted(file for name in ("actions", "knowledge") for file in _walk(folder / name))
@@ -71,32 +78,43 @@ def read_assistant(path: Path, secrets: str | None = None) -> Assistant:
     return assistant
 
 
+def _add_rasa(assistant: Assistant, dialect: rasa.Dialect) -> None:
+    assistant.faults += dialect.warnings
+    assistant.unread |= {("intents", name) for name in dialect.intents}
+    # A list only names actions, so that another file can declare them while the domain stays as it is.
+    for name, origin in dialect.listed_actions.items():
+        if name not in BUILT_IN_ACTIONS and not assistant.origins.keys() & {("actions", name), ("responses", name)}:
+            assistant.origins["actions", name] = origin
+            assistant.actions[name], assistant.action_owners[name] = ActionSpec(), ROOT_AGENT
+
+
 def _walk(folder: Path) -> Iterator[Path]:
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".") and name not in _NOT_SOURCE]
         yield from (Path(parent, name) for name in files if not name.startswith("."))
 
 
-def _open(assistant: Assistant, file: Path) -> Document:
+def _open(assistant: Assistant, file: Path, dialect: rasa.Dialect) -> Document:
     document = read_document(file)
     assistant.faults += document.faults
     if not isinstance(document.data, dict):
         if document.data is not None:
             fix = f"Start with one of {', '.join(TOP_LEVEL)}."
             assistant.faults.append(Fault(document.place(()), "The file is not a mapping of keys to values.", fix))
+        if document.data is not None or document.faults:
+            assistant.note_unread(file)
         document.data = {}
+    elif document.faults:
+        # The second of two sections with the same key was left out.
+        assistant.note_unread(file)
 
-    def warn(path: KeyPath, key: str, instead: str) -> None:
-        fault = Fault(document.place(path), f"Rasa's `{key}` is not supported.", instead, "warning")
-        if not any(fault.message == earlier.message for earlier in assistant.faults):
-            assistant.faults.append(fault)
-
-    rasa.adapt(document.data, warn)
-    for key in document.data:
+    dialect.adapt(document, TOP_LEVEL)
+    for key, value in document.data.items():
         # `x-` keys are a home for anchors.
         if key not in TOP_LEVEL and not key.startswith("x-"):
-            fix = suggest(key, TOP_LEVEL, f"Use one of {', '.join(TOP_LEVEL)}.")
+            fix = suggest(key, TOP_LEVEL, f"Indent it, or use one of {', '.join(TOP_LEVEL)}.")
             assistant.faults.append(Fault(document.place((key,)), f"Unknown key `{key}`.", fix))
+            assistant.unread |= {(ANY, name) for name in (key, *(value if isinstance(value, dict) else ()))}
     return document
 
 
@@ -107,8 +125,11 @@ def _reporting(assistant: Assistant, document: Document, *path: str) -> Iterator
     except ValidationError as error:
         assistant.faults += explain(error, document, path)
     except UnsetVariable as error:
-        fix = f"Set it in the environment or .env, or write `${{{error.name}:-default}}`."
-        assistant.faults.append(Fault(document.place(path), str(error), fix))
+        written = texts(reduce(getitem, path, document.data), path)
+        where = next((where for where, text in written if f"${{{error.name}}}" in text), path)
+        assistant.faults.append(Fault(document.place(where), str(error), error.fix))
+    except ConfigurationError as error:
+        assistant.faults.append(Fault(document.place(path), str(error)))
 
 
 def _claim(assistant: Assistant, document: Document, section: str, name: str, path: KeyPath) -> bool:
@@ -121,18 +142,25 @@ def _claim(assistant: Assistant, document: Document, section: str, name: str, pa
 
 
 def _add_agent(assistant: Assistant, document: Document, folder: Path) -> None:
+    written = document.data["agent"] or {}
+    written = {"name": written} if isinstance(written, str) else written
+    # An agent with a fault still owns its folder, so that what it holds is judged as the author meant it.
+    given = written.get("name") if isinstance(written, dict) else None
+    spec = AgentSpec(name=given if isinstance(given, str) else None)
     with _reporting(assistant, document, "agent"):
-        written = document.data["agent"] or {}
-        spec = AgentSpec.model_validate(
-            expand({"name": written} if isinstance(written, str) else written, assistant.environment)
+        spec = AgentSpec.model_validate(expand(written, assistant.environment))
+    name = spec.name or folder.resolve().name
+    parent = assistant.agents[assistant.owner_of(folder)]
+    place = document.place(("agent",))
+    if name == ROOT_AGENT:
+        assistant.faults.append(
+            Fault(place, f"`{name}` is the name of the top agent.", "Give this one another `name`.")
         )
-        name = spec.name or folder.resolve().name
-        parent = assistant.agents[assistant.owner_of(folder)]
-        if name == ROOT_AGENT or (parent.folder == folder and parent.name != ROOT_AGENT):
-            fix = f"Give each agent its own folder, and a name other than `{ROOT_AGENT}`."
-            assistant.faults.append(Fault(document.place(("agent",)), f"This folder already has `{parent.name}`.", fix))
-        elif _claim(assistant, document, "agents", name, ("agent",)):
-            assistant.agents[name] = Agent(name, spec, folder, parent.name)
+    elif parent.folder == folder and parent.name != ROOT_AGENT:
+        fix = "Give each agent a folder of its own."
+        assistant.faults.append(Fault(place, f"This folder already has the agent `{parent.name}`.", fix))
+    elif _claim(assistant, document, "agents", name, ("agent",)):
+        assistant.agents[name] = Agent(name, spec, folder, parent.name)
 
 
 def _merge(assistant: Assistant, document: Document, agent: str) -> None:
@@ -141,7 +169,9 @@ def _merge(assistant: Assistant, document: Document, agent: str) -> None:
         expected = list if section == "test_cases" else dict
         if not isinstance(data.get(section) or expected(), expected):
             message = f"`{section}` must be a {'list' if expected is list else 'mapping of names to entries'}."
-            assistant.faults.append(Fault(document.place((section,)), message))
+            fix = "Start each entry with `- `." if expected is list else "Write each entry as `name:`, with no `- `."
+            assistant.faults.append(Fault(document.place((section,)), message, fix))
+            assistant.note_unread(Path(document.file))
             del data[section]
     for key, value in (data.get("assistant") or {}).items():
         if _claim(assistant, document, "assistant", key, ("assistant", key)):
@@ -155,6 +185,9 @@ def _merge(assistant: Assistant, document: Document, agent: str) -> None:
             if _claim(assistant, document, section, name, (section, name)):
                 with _reporting(assistant, document, section, name):
                     _add(assistant, section, name, agent, written)
+                if section == "flows" and name not in assistant.definition.flows and (part := readable_part(written)):
+                    assistant.definition.flows[name] = Flow(name, part, agent)
+                    assistant.damaged.add(name)
 
 
 def _add(assistant: Assistant, section: str, name: str, agent: str, written: Any) -> None:
@@ -162,7 +195,7 @@ def _add(assistant: Assistant, section: str, name: str, agent: str, written: Any
         assistant.definition.add(section, name, agent, written, expand(written, assistant.environment))
         return
     http = written.get("http") if isinstance(written, dict) else None
-    later = {key: http.pop(key) for key in _AT_CALL_TIME if key in http} if isinstance(http, dict) else {}
+    later = {key: http.pop(key) for key in AT_CALL_TIME if key in http} if isinstance(http, dict) else {}
     expanded = expand(written or {}, assistant.environment)
     if later:
         expanded["http"] |= later

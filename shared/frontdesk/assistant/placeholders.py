@@ -6,16 +6,25 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from frontdesk.assistant.environment import VARIABLE
+from frontdesk.assistant.faults import KeyPath
+
 PLACEHOLDER = re.compile(r"\{(?P<path>[^\W\d][\w-]*(?:\.[\w-]+)*)\}")
 
 
 def placeholders(template: Any) -> Iterator[str]:
     """Every placeholder's path in a text or a nested template, leaving out `${VARIABLES}`."""
+    for _, text in texts(template):
+        yield from (match["path"] for match in PLACEHOLDER.finditer(VARIABLE.sub(" ", text)))
+
+
+def texts(template: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
+    """Every text in a nested template, and where it is."""
     if isinstance(template, str):
-        yield from (m["path"] for m in PLACEHOLDER.finditer(template) if template[m.start() - 1 : m.start()] != "$")
+        yield path, template
     elif isinstance(template, dict | list):
-        for item in template.values() if isinstance(template, dict) else template:
-            yield from placeholders(item)
+        for key, item in template.items() if isinstance(template, dict) else enumerate(template):
+            yield from texts(item, (*path, key))
 
 
 def look_up(path: str, names: Mapping[str, Any]) -> Any:

@@ -76,11 +76,18 @@ def read_document(path: Path) -> Document:
         faults = _fault(document, line, "The file is not UTF-8.", "Save it as UTF-8.").faults
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        problem = " ".join(filter(None, [error.context, error.problem]))
+        start = error.context_mark.line + 1 if error.context_mark else line
+        context = f"{error.context} from line {start}" if error.context and start != line else error.context
+        problem = ", ".join(filter(None, [context, error.problem]))
         fix = "Indent with spaces, not tabs, and quote text that holds `: ` or starts with `{`, `[`, `*` or `@`."
         faults = _fault(document, line, f"Broken YAML: {problem}.", fix).faults
-    except (yaml.YAMLError, OSError) as error:
-        faults = _fault(document, 1, f"The file cannot be read: {error}.", "").faults
+    except yaml.reader.ReaderError as error:
+        character = chr(error.character)
+        line = text.count("\n", 0, text.find(character)) + 1
+        message = f"The file holds the control character U+{error.character:04X}."
+        faults = _fault(document, line, message, "Remove it, and save the file as UTF-8.").faults
+    except OSError as error:
+        faults = _fault(document, 1, f"The file cannot be read: {error.strerror}.", "").faults
     return Document(document.file, faults=list(faults))
 
 
@@ -139,6 +146,7 @@ class _Reader:
                 message = f"`{key.value}` is a duplicate of line {self.document.lines[*path, key.value]}."
                 self.document.faults.append(Fault(Place(self.document.file, line), message, "Rename or remove one."))
             else:
+                self.characters += len(key.value)
                 self.document.lines[*path, key.value] = line
                 own[key.value] = self.read(value, (*path, key.value))
         return merged | own

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
@@ -10,36 +12,66 @@ from frontdesk.assistant.faults import Fault, KeyPath, suggest
 from frontdesk.assistant.schema.base import Spec
 from frontdesk.assistant.source import Document
 
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
+
+_LIST = ("a list", "Start each item with `- `.")
+_MAPPING = ("a mapping of keys to values", "Write `key: value`, and check the indentation.")
 _EXPECTED = {
-    "tuple_type": "a list",
-    "list_type": "a list",
-    "dict_type": "a mapping of keys to values",
-    "model_type": "a mapping of keys to values",
-    "string_type": "text; quote it if it starts with `{` or holds `: `",
+    "tuple_type": _LIST,
+    "list_type": _LIST,
+    "dict_type": _MAPPING,
+    "model_type": _MAPPING,
+    "string_type": ("text", "Quote it if it starts with `{` or `[`, holds `: `, or is `null`."),
 }
+# Pydantic complains once for each type that a value might have had, and names that type in the location.
+_ALTERNATIVE = re.compile(r"str|bool|decimal|constrained-str|Auth|[a-z-]+\[.*\]")
 
 
 def explain(error: ValidationError, document: Document, path: KeyPath) -> Iterator[Fault]:
     problems = error.errors()
     for problem in problems:
-        kind, where = problem["type"], problem["loc"]
+        others = (other for other in problems if other is not problem)
+        if not any(_outranks(other, problem) for other in others):
+            yield _fault(problem, document, path)
+
+
+def _outranks(other: ErrorDetails, problem: ErrorDetails) -> bool:
+    where, elsewhere = problem["loc"], other["loc"]
+    if problem["type"] == "too_short":
         # A list whose only item is invalid is also reported as empty.
-        if kind == "too_short" and any(other["loc"][: len(where)] == where != other["loc"] for other in problems):
-            continue
-        place = document.place((*path, *where))
-        owner = ".".join(map(str, path))
-        key = next((part for part in reversed(where) if isinstance(part, str) and part.isidentifier()), "")
-        subject = f"`{key}` in `{owner}`" if key else f"`{owner}`"
-        if kind == "extra_forbidden":
-            key = str(where[-1])
-            fix = suggest(key, _keys() - {key}, "Remove it, or check its indentation.")
-            yield Fault(place, f"Unknown key `{key}` in `{owner}`.", fix)
-        elif kind == "missing":
-            yield Fault(place, f"`{owner}` lacks `{key}`.", "Add it.")
-        elif kind in _EXPECTED:
-            yield Fault(place, f"{subject} must be {_EXPECTED[kind]}.")
-        else:
-            yield Fault(place, f"{subject}: {problem['msg'].removeprefix('Value error, ')}.")
+        return elsewhere[: len(where)] == where
+    if problem["type"] == "missing" and other["type"] == "extra_forbidden" and elsewhere[:-1] == where[:-1]:
+        return bool(suggest(str(elsewhere[-1]), [str(where[-1])], ""))
+    if where and _ALTERNATIVE.fullmatch(str(where[-1])) and elsewhere[: len(where) - 1] == where[:-1]:
+        return (len(elsewhere), str(elsewhere)) > (len(where), str(where))
+    return False
+
+
+def _fault(problem: ErrorDetails, document: Document, path: KeyPath) -> Fault:
+    kind, where = problem["type"], problem["loc"]
+    place, owner = document.place((*path, *where)), ".".join(map(str, path))
+    keys = (part for part in reversed(where) if isinstance(part, str) and part.isidentifier())
+    key = next((key for key in keys if not _ALTERNATIVE.fullmatch(key)), "")
+    subject = f"`{key}` in `{owner}`" if key else f"`{owner}`"
+    if kind == "extra_forbidden":
+        key = str(where[-1])
+        elsewhere = "It belongs at another level; check its indentation."
+        fix = elsewhere if key in _keys() else suggest(key, _keys(), "Remove it, or check its indentation.")
+        return Fault(place, f"Unknown key `{key}` in `{owner}`.", fix)
+    if kind == "missing":
+        return Fault(place, f"`{owner}` lacks `{key}`.", "Add it.")
+    if kind in ("too_short", "string_too_short") or problem["input"] is None:
+        return Fault(place, f"{subject} is empty.", "Fill it in, or remove it.")
+    if kind in _EXPECTED:
+        return Fault(place, f"{subject} must be {_EXPECTED[kind][0]}.", _EXPECTED[kind][1])
+    if kind == "literal_error":
+        allowed = re.findall(r"'(.*?)'", problem["ctx"]["expected"])
+        also = {"unlimited": "a number, or ", "secret": "true, false or "}.get(allowed[0], "")
+        fix = suggest(str(problem["input"]), allowed, f"Write {also}{' or '.join(allowed)}.")
+        return Fault(place, f"{subject} cannot be `{problem['input']}`.", fix)
+    message, _, fix = problem["msg"].removeprefix("Value error, ").partition("; ")
+    return Fault(place, f"{subject}: {message}.", f"{fix[0].upper()}{fix[1:]}." if fix else "")
 
 
 def _keys() -> set[str]:

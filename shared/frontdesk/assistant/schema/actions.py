@@ -9,8 +9,13 @@ from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
 from frontdesk.assistant.schema.base import Duration, Expression, JmesPath, Json, Names, Spec, Text
 
+# These parts of `http` may hold secrets, so their variables are resolved for each call and never kept.
+AT_CALL_TIME = ("url", "query", "headers", "body", "auth")
+
 Effect = Literal["read", "write", "sensitive"]
-Method = Annotated[Literal["GET", "POST", "PUT", "PATCH", "DELETE"], BeforeValidator(lambda value: str(value).upper())]
+_Upper = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
+_Lower = Literal["get", "post", "put", "patch", "delete"]
+Method = Annotated[_Upper, BeforeValidator(lambda value: str(value).upper(), json_schema_input_type=_Upper | _Lower)]
 
 
 class Approve(Spec):

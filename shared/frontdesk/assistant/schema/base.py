@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, WithJsonSchema
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
-from frontdesk.assistant import expressions
 from frontdesk.assistant.source import typed
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
@@ -22,14 +21,6 @@ def seconds(value: Any) -> float:
     if not match or not float(match[1]):
         raise ValueError("write a duration above zero, such as 90s, 30m, 24h or 7d")
     return float(match[1]) * _UNITS[match[2] or "s"]
-
-
-def _expression(text: str) -> str:
-    try:
-        expressions.parse(text)
-    except expressions.ExpressionError as error:
-        raise ValueError(f"`{text}` is not a valid expression: {error}") from None
-    return text
 
 
 def _pattern(text: str) -> str:
@@ -50,11 +41,14 @@ def _jmespath(text: str) -> str:
     return text
 
 
-_ANY_SCALAR = WithJsonSchema({"type": ["string", "number", "boolean"]})
+_SCALAR = {"type": ["string", "number", "boolean"]}
+_ANY_SCALAR = WithJsonSchema(_SCALAR)
 
 Text = Annotated[str, _ANY_SCALAR]
 Duration = Annotated[float, BeforeValidator(seconds), WithJsonSchema({"type": ["string", "number"]})]
-Expression = Annotated[str, AfterValidator(_expression), _ANY_SCALAR]
+Name = Annotated[str, Field(min_length=1)]
+# The checker parses these, so that a bad one does not hide the other faults in its entry.
+Expression = Annotated[str, Field(min_length=1), _ANY_SCALAR]
 Pattern = Annotated[str, AfterValidator(_pattern)]
 JmesPath = Annotated[str, AfterValidator(_jmespath)]
 Json = Annotated[Any, BeforeValidator(typed)]
@@ -62,5 +56,5 @@ SlotValue = Annotated[Any, BeforeValidator(lambda value: typed(value, exact=True
 Names = Annotated[
     tuple[str, ...],
     BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
-    WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]}),
+    WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "array", "items": _SCALAR}]}),
 ]

@@ -6,8 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
-from frontdesk.assistant import expressions
-from frontdesk.assistant.schema.base import Expression, JmesPath, Names, SlotValue, Spec, Text
+from frontdesk.assistant.schema.base import Expression, JmesPath, Name, Names, SlotValue, Spec, Text
 from frontdesk.assistant.schema.slots import Rejection
 
 HANDLERS = ("on_error", "on_declined", "on_rejected", "on_expired")
@@ -32,15 +31,12 @@ def _shape(value: Any) -> str:
     if isinstance(value, str):
         return "<id>"
     first = value[0] if isinstance(value, list | tuple) and value else None
-    return (
-        "<branches>"
-        if isinstance(first, Branch) or (isinstance(first, dict) and {"if", "else"} & first.keys())
-        else "<steps>"
-    )
+    branches = isinstance(first, Branch) or (isinstance(first, dict) and {"if", "then", "else"} & first.keys())
+    return "<branches>" if branches else "<steps>"
 
 
 Next = Annotated[
-    Annotated[str, Tag("<id>")]
+    Annotated[Text, Field(min_length=1), Tag("<id>")]
     | Annotated[tuple["Step", ...], Field(min_length=1), Tag("<steps>")]
     | Annotated[tuple["Branch", ...], Tag("<branches>")],
     Discriminator(_shape),
@@ -70,7 +66,7 @@ class Step(Spec):
     description: Text = ""
     next: Next | None = None
 
-    collect: str | None = None
+    collect: Name | None = None
     ask_before_filling: bool = False
     reset_after_flow_ends: bool = True
     utter: str | None = None
@@ -79,7 +75,7 @@ class Step(Spec):
     optional: bool = False
     force_slot_filling: bool = False
 
-    action: str | None = None
+    action: Name | None = None
     on_error: Next | None = None
     on_declined: Next | None = None
     on_rejected: Next | None = None
@@ -87,21 +83,21 @@ class Step(Spec):
     evidence: Text | None = None
 
     set_slots: tuple[dict[str, SlotValue], ...] | None = None
-    call: str | None = None
-    link: str | None = None
+    call: Name | None = None
+    link: Name | None = None
     noop: bool | None = None
 
-    for_each: str | None = None
+    for_each: Name | None = None
     item: str | None = Field(None, alias="as")
     steps: tuple[Step, ...] = ()
     into: str | None = None
     result: Expression | None = None
 
-    remember: str | None = None
+    remember: Name | None = None
     value: Text | None = None
     kind: Literal["preference", "outcome", "refusal"] = "preference"
 
-    @field_validator("set_slots", mode="before")
+    @field_validator("set_slots", mode="before", json_schema_input_type=list[dict[str, Any]] | dict[str, Any])
     @classmethod
     def _one_mapping_is_a_list(cls, value: Any) -> Any:
         return [value] if isinstance(value, dict) else value
@@ -110,27 +106,24 @@ class Step(Spec):
     @classmethod
     def _ends_in_else(cls, value: Any) -> Any:
         if value and _shape(value) == "<branches>" and (value[-1].then or not all(b.then for b in value[:-1])):
-            raise ValueError("a list of `if` ends in one `else`")
+            raise ValueError("a list of `if` ends in one `else`; add `- else: END`, or name a step")
         return value
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
         kinds = [kind for kind in KINDS if getattr(self, kind) is not None]
         if len(kinds) != 1:
-            raise ValueError(f"a step has exactly one of {', '.join(KINDS)}")
+            fix = f"put `{kinds[1]}` in a step of its own, after a `-`" if kinds else "add one"
+            raise ValueError(f"a step has exactly one of {', '.join(KINDS)}; {fix}")
         if stray := self.model_fields_set - {"id", "description", "next", kinds[0], *KINDS[kinds[0]]}:
-            raise ValueError(f"`{min(stray)}` does not belong on a `{kinds[0]}` step")
+            key = Step.model_fields[min(stray)].alias or min(stray)
+            raise ValueError(f"`{key}` does not belong on a `{kinds[0]}` step; remove it")
         if self.for_each and not (self.item and self.steps):
             raise ValueError("`for_each` needs `as` and `steps`")
         if self.remember and self.value is None:
             raise ValueError("`remember` needs `value`")
         if self.link and self.next:
             raise ValueError("`link` ends the flow, so it takes no `next`; use `call` to come back")
-        for text in self.expressions:
-            try:
-                expressions.parse(text)
-            except expressions.ExpressionError as error:
-                raise ValueError(f"`{text}` is not a valid expression: {error}") from None
         return self
 
     @property
@@ -142,11 +135,6 @@ class Step(Spec):
         """The expression that `for_each` walks; a bare name is a slot."""
         source = self.for_each or ""
         return f"slots.{source}" if source.isidentifier() else source
-
-    @property
-    def expressions(self) -> list[str]:
-        computed = [text for _, value in self.assignments if (text := expression_in(value)) is not None]
-        return [*computed, *filter(None, [self.items, self.result]), *(rule.condition for rule in self.rejections)]
 
 
 def expression_in(value: Any) -> str | None:

@@ -59,7 +59,7 @@ class SlotSpec(Spec):
 
     @property
     def source(self) -> Source:
-        """With several mappings, the most guarded one decides who may fill the slot."""
+        """A value from outside outranks the rest. A slot that is also `from_llm` is not `controlled`."""
         types = {mapping.type for mapping in self.mappings} or {"from_llm"}
         order: tuple[Source, ...] = ("from_customer", "from_memory", "from_llm", "controlled")
         return next(source for source in order if source in types)

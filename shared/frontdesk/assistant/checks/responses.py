@@ -1,0 +1,93 @@
+"""Responses: their placeholders, conditions and buttons."""
+
+from __future__ import annotations
+
+import re
+
+from frontdesk.assistant.checks.survey import At, Survey
+from frontdesk.assistant.checks.templates import check_expression, check_template, reads, shown
+from frontdesk.assistant.definition import ROOT_AGENT
+from frontdesk.assistant.faults import suggest
+from frontdesk.assistant.model import built_in_responses
+from frontdesk.assistant.schema.responses import ResponseSpec, Variant
+
+
+def check_responses(survey: Survey) -> None:
+    built_in = built_in_responses()
+    confirmations = {spec.confirm for spec in survey.actions.values()}
+    named = {name for _, node in survey.steps() for name in (node.step.action, node.step.utter)}
+    for name, variants in survey.assistant.definition.responses.items():
+        at = At("responses", name)
+        original = built_in.get("utter_default_confirm" if name in confirmations else name, ())
+        extras = shown([variant.text for variant in original])
+        for index, variant in enumerate(variants):
+            _check_variant(survey, at(index), variant, extras)
+        if name in built_in:
+            continue
+        if name.startswith("utter_default_") and name not in named and (fix := suggest(name, built_in, "")):
+            survey.report(at, f"`{name}` overrides no built-in response.", fix, "warning")
+        if all(variant.condition for variant in variants):
+            message = f"`{name}` fails its flow when none of its conditions holds."
+            survey.report(at, message, "Add a variant with no `condition`.", "warning")
+
+
+def check_use(survey: Survey, at: At, name: str) -> None:
+    """A response belongs to no agent, so what it shows is judged where it is sent."""
+    if not survey.known(at, "responses", name, survey.responses):
+        return
+    owners = survey.assistant.definition.slot_owners
+    for slot in sorted(slots_in(survey.responses[name]) if len(survey.assistant.agents) > 1 else ()):
+        if not survey.sees(at.agent, owner := owners.get(slot, ROOT_AGENT)):
+            message = f"`{name}` uses the slot `{slot}`, which is private to the agent `{owner}`."
+            survey.report(at, message, "Move the slot to a folder above both agents.", "flaw")
+
+
+def slots_in(variants: ResponseSpec) -> set[str]:
+    found: set[str] = set()
+    for variant in variants:
+        found |= shown([variant.text, variant.translation, [button.title for button in variant.buttons]])
+        condition = variant.condition
+        found |= reads(condition) if isinstance(condition, str) else {test.name for test in condition or ()}
+    return found
+
+
+def assignments_in(payload: str) -> dict[str, str]:
+    """The slots and values of a `/SetSlots(a=b, c=d)` payload."""
+    match = re.fullmatch(r"/SetSlots\((.*)\)", payload.strip(), re.DOTALL)
+    pairs = (pair.partition("=") for pair in re.split(r",(?=\s*[\w-]+\s*=)", match[1])) if match else ()
+    return {name.strip(): value.strip() for name, _, value in pairs}
+
+
+def _check_variant(survey: Survey, at: At, variant: Variant, extras: set[str]) -> None:
+    check_template(survey, at("text"), variant.text, "flaw", extras)
+    for language, text in variant.translation.items():
+        check_template(survey, at("translation", language), text, "flaw", extras)
+    for name in re.findall(r"\$\{([\w-]+)\}", variant.text):
+        if name in survey.slots and survey.slots[name].type == "money":
+            survey.report(at("text"), f"`{name}` is shown with its currency sign.", "Remove the `$`.", "warning")
+    if "{%" in variant.text:
+        survey.report(at("text"), "Jinja is shown as written.", "Use variants with a `condition`.", "warning")
+    if isinstance(variant.condition, str):
+        check_expression(survey, at("condition"), variant.condition)
+    else:
+        for index, test in enumerate(variant.condition or ()):
+            survey.slot(at("condition", index, "name"), test.name)
+            survey.value(at("condition", index, "value"), test.name, test.value)
+    for index, button in enumerate(variant.buttons):
+        for language in ("", *button.translation):
+            check_template(survey, at("buttons", index, "title"), button.title_in(language), "flaw")
+        if button.payload:
+            _check_payload(survey, at("buttons", index, "payload"), button.payload)
+
+
+def _check_payload(survey: Survey, at: At, payload: str) -> None:
+    assistant = survey.assistant
+    if assignments := assignments_in(payload):
+        for name, value in assignments.items():
+            if survey.slot(at, name, "flaw") and not shown(value):
+                survey.value(at, name, value, "flaw")
+    elif payload.lower().startswith("/setslot"):
+        survey.report(at, f"The payload `{payload}` is malformed.", "Write `/SetSlots(name=value)`.", "flaw")
+    elif payload.startswith("/") and not assistant.was_written("intents", payload[1:].partition("{")[0]):
+        survey.known(at, "flows", payload[1:], survey.flows, "flaw")
+    check_template(survey, at, payload, "flaw")
