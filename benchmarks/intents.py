@@ -131,7 +131,9 @@ def _two_hundred_flows(clinc: DataSet, banking: DataSet, model: Embedder) -> Ite
     extra = sorted(banking.train)[:50]
     train = clinc.train | {flow: banking.train[flow] for flow in extra}
     both = DataSet("200 flows", train, clinc.test + [row for row in banking.test if row[1] in extra])
-    runs, times, ngram_times = [], [], []
+    runs = []
+    times: list[float] = []
+    ngram_times: list[float] = []
     for seed in SEEDS:
         fast_path = _fit(both.sample(seed), model)
         test = random.Random(seed).sample(both.test, 1000)

@@ -52,6 +52,9 @@ class Hasher:
     def pseudonym(self, subject: str) -> str:
         return self("customer", subject)
 
+    def conversation(self, subject: str, conversation_id: str) -> ConversationRef:
+        return ConversationRef(self.pseudonym(subject), self("conversation", subject, conversation_id)[:24])
+
 
 def customer(owner: str, *sort: str) -> Key:
     return Key(join("customer", owner), join(*sort))

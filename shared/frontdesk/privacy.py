@@ -85,6 +85,15 @@ def withhold(text: str) -> Withheld:
     return _replace(text, _secrets(text.translate(_FOLDED)))
 
 
+def withhold_value(value: Any) -> Any:
+    """`withhold` every string in nested JSON."""
+    if isinstance(value, dict):
+        return {key: withhold_value(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [withhold_value(item) for item in value]
+    return withhold(value).text if isinstance(value, str) else value
+
+
 def mask(text: str) -> str:
     """Take out phone and ID numbers as well, for logs, traces, approval views and the audit."""
     folded = text.translate(_FOLDED)

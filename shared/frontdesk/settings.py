@@ -30,6 +30,7 @@ class Settings(BaseSettings):
     model: str = "none"
     fallback_model: str = "none"
     guardrail: str | None = None
+    model_seconds: float = Field(8, gt=0)
     token_budget: int = Field(16_000, ge=4000)
     embeddings: str = "local"
     knowledge: str = "embedded"
@@ -56,6 +57,11 @@ class Settings(BaseSettings):
     idle_minutes: float = Field(30, ge=30, le=1440)
     retention_days: float = Field(30, ge=1)
     audit_retention_days: float = Field(2555, ge=1)
+
+    @property
+    def work_seconds(self) -> float:
+        """The turn's deadline, less a moment to store it."""
+        return max(self.turn_seconds - 1, self.turn_seconds * 0.9)
 
     @property
     def in_lambda(self) -> bool:

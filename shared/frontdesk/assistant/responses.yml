@@ -70,8 +70,8 @@ responses:
     - text: "That isn't available right now."
       translation: {zh: "目前无法办理这一项。"}
   utter_default_lapsed:
-    - text: "It has been a while, so I closed what we had started. Nothing was changed."
-      translation: {zh: "由于时间较长，之前未完成的事项已关闭，没有做任何更改。"}
+    - text: "It has been a while, so I closed the request that we had not finished. You can start it again."
+      translation: {zh: "由于时间较长，之前未完成的事项已关闭，您可以重新发起。"}
 
   # Failures
   utter_default_internal_error:
@@ -125,6 +125,12 @@ responses:
     - text: "Your request ({request}) is done."
       translation: {zh: "您的申请（{request}）已办理完成。"}
   utter_default_operation_failed:
+    - text: "Sorry, your request ({request}) could not be carried out. You can ask again."
+      translation: {zh: "抱歉，您的申请（{request}）未能办理。您可以重新申请。"}
+  utter_default_operation_outdated:
+    - text: "Sorry, your request ({request}) could not be carried out, because things have changed since you made it."
+      translation: {zh: "抱歉，由于情况已发生变化，您的申请（{request}）未能办理。"}
+  utter_default_operation_refused:
     - text: "Sorry, your request ({request}) could not be carried out: our system refused it."
       translation: {zh: "抱歉，系统拒绝了您的申请（{request}），未能办理。"}
   utter_default_operation_rejected:

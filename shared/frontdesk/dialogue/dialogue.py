@@ -25,6 +25,8 @@ class Task:
     action: str | None = None
     # A late outcome advances its frame even though another is on top.
     beneath: bool = False
+    # The agent whose flow linked to this one.
+    sender: str | None = None
 
     @property
     def agent(self) -> str:

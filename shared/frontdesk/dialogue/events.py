@@ -35,11 +35,17 @@ class Outcome(BaseModel):
     type: Literal["outcome"] = "outcome"
     operation: str
     action: str
-    flow: str
+    request: str
     ending: Ending
     args: dict[str, Any]
     effects: Effects = Effects()
     refusal: Refusal | None = None
+
+
+class Delay(BaseModel):
+    """A confirmed write has no outcome yet, and the customer's request must be answered now."""
+
+    type: Literal["delay"] = "delay"
 
 
 class StaffReply(BaseModel):
@@ -53,4 +59,4 @@ class HandoffEnded(BaseModel):
     timed_out: bool = False
 
 
-Event = Annotated[CustomerMessage | Outcome | StaffReply | HandoffEnded, Field(discriminator="type")]
+Event = Annotated[CustomerMessage | Outcome | Delay | StaffReply | HandoffEnded, Field(discriminator="type")]

@@ -17,8 +17,8 @@ def parked_on(dialogue: Dialogue, operation: str) -> Frame | None:
     return next((f for f in dialogue.conversation.stack if f.parked and f.parked.operation == operation), None)
 
 
-def resume(dialogue: Dialogue, frame: Frame, outcome: Outcome) -> None:
-    """Move the frame past its action. It stays beneath any question that the customer is answering."""
+def unpark(dialogue: Dialogue, frame: Frame, outcome: Outcome) -> None:
+    """Open the frame again, beneath any question that the customer is answering. An unknown outcome is not the end."""
     if frame.parked and outcome.ending == "unknown":
         frame.parked.awaiting_approval = False
         return
@@ -30,6 +30,11 @@ def resume(dialogue: Dialogue, frame: Frame, outcome: Outcome) -> None:
         conversation.raise_to_top(asking)
     dialogue.tasks.append(Task(frame, beneath=True))
 
+
+def resume(dialogue: Dialogue, frame: Frame, outcome: Outcome) -> None:
+    """Move the frame past its action."""
+    if outcome.ending == "unknown":
+        return
     run = Run(dialogue, frame)
     if outcome.ending == "succeeded":
         for name, value in outcome.args.items():
@@ -38,7 +43,7 @@ def resume(dialogue: Dialogue, frame: Frame, outcome: Outcome) -> None:
         take(run, outcome.effects)
         frame.ending = None
         steps.move_on(run)
-    elif outcome.ending != "unknown":
+    else:
         take(run, Effects(responses=outcome.effects.responses))
         # `on_error` is written for a refusal, and would misdescribe anything else.
         refused = outcome.refusal is None or outcome.refusal.reason in ("refused", "recheck")
@@ -48,12 +53,15 @@ def resume(dialogue: Dialogue, frame: Frame, outcome: Outcome) -> None:
 def take(scope: Scope, effects: Effects) -> None:
     """Apply what an action returned."""
     if isinstance(scope, Run):
+        is_current = scope.definition is scope.dialogue.assistant.definition
         for name, value in effects.slots.items():
-            scope.derive(name, value)
+            # Today's action may set a slot that an older flow has never heard of.
+            if is_current or name in scope.definition.slots:
+                scope.derive(name, value)
     scope.dialogue.facts += [Fact(**fact) for fact in effects.memories]
     for response in effects.responses:
-        if name := response.get("response"):
-            scope.say(name)
+        if "response" in response:
+            scope.say(response["response"])
             continue
         options = [
             Option(title=b["title"], commands=read_payload(b.get("payload", b["title"]), scope.definition.flows, str))

@@ -11,6 +11,7 @@ from frontdesk.dialogue.dialogue import Dialogue, Task
 from frontdesk.dialogue.messages import Message
 from frontdesk.dialogue.scope import Run, Scope
 from frontdesk.dialogue.state import Frame
+from frontdesk.privacy import mask
 
 # In a row. The first miss outside a flow is met with buttons; a question is asked three times.
 MISSES_WITHOUT_A_QUESTION = 2
@@ -114,7 +115,7 @@ def describe(run: Run, args: dict[str, object]) -> str:
         for name, value in args.items()
         if name in known and not known[name].mask and len(str(value)) <= 80
     }
-    return "; ".join(filter(None, [run.title, run.wording.details(shown)]))
+    return mask("; ".join(filter(None, [run.title, run.wording.details(shown)])))
 
 
 def _cancel(dialogue: Dialogue, run: Run | None) -> None:

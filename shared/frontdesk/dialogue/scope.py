@@ -97,9 +97,9 @@ class Scope:
     def say(self, response: str, **extra: Any) -> None:
         self.send(*self.compose(response, **extra))
 
-    def say_default(self, name: str, options: Sequence[Option] = (), **extra: Any) -> None:
+    def say_default(self, name: str, offers: Sequence[Option] = (), **extra: Any) -> None:
         message, own = self.compose(DEFAULT + name, **extra)
-        self.send(message, [*own, *options])
+        self.send(message, [*own, *offers])
 
     def send(self, message: Message, options: Sequence[Option] = ()) -> None:
         if message.text or options:

@@ -97,6 +97,9 @@ class Frame(BaseModel):
     status: Literal["active", "paused", "parked", "completed"] = "paused"
     # The last turn in which the customer's message moved it.
     turn: int = 0
+    # For the audit: the last model that had a part in it.
+    model: str | None = None
+    prompt_version: str | None = None
     positions: list[Position] = []
     slots: dict[str, Any] = {}
     titles: dict[str, Any] = {}

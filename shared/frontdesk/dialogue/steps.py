@@ -130,8 +130,7 @@ def _link(run: Run, flow: str) -> None:
     frame.hints = {
         name: value for name, value in carried.items() if value is not None and Run(run.dialogue, frame).sees(name)
     }
-    run.dialogue.tasks.appendleft(Task(frame, beneath=True))
-    run.dialogue.record("linked", frame.agent, before.agent)
+    run.dialogue.tasks.appendleft(Task(frame, beneath=True, sender=before.agent))
 
 
 def _leave(run: Run) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from frontdesk import keys
-from frontdesk.clock import Clock
+from frontdesk.clock import Clock, Deadline
 from frontdesk.dialogue.events import Event, HandoffEnded, StaffReply
 from frontdesk.errors import Busy, Forbidden, NotFound, WrongState
 from frontdesk.handoff.handoff import Handoff, HandoffStatus
@@ -14,7 +14,7 @@ from frontdesk.settings import DAY, Settings
 from frontdesk.staff import Staff
 from frontdesk.store.base import Conflict, Item, Store, Write
 
-Deliver = Callable[[keys.ConversationRef, Event, Sequence[Write]], object]
+Deliver = Callable[[keys.ConversationRef, Event, Sequence[Write], Deadline], object]
 Change = Callable[[Handoff], Event | None]
 
 
@@ -62,11 +62,11 @@ class Inbox:
 
         return self._apply(id, change)
 
-    def time_out(self, item: Item) -> None:
+    def time_out(self, item: Item, deadline: Deadline) -> None:
         handoff = Handoff.model_validate(item.data)
         if handoff.is_live and handoff.expires_at <= self._clock():
             unclaimed, handoff.status = handoff.status == "open", "timed_out"
-            self._commit(handoff, item.revision, HandoffEnded(handoff=handoff.id, timed_out=unclaimed))
+            self._commit(handoff, item.revision, HandoffEnded(handoff=handoff.id, timed_out=unclaimed), deadline)
 
     def _keep_alive(self, handoff: Handoff) -> None:
         # A claim that its owner walks away from must not silence the bot for ever.
@@ -83,16 +83,16 @@ class Inbox:
             item = self._item(id)
             handoff = Handoff.model_validate(item.data)
             try:
-                self._commit(handoff, item.revision, change(handoff))
+                self._commit(handoff, item.revision, change(handoff), Deadline(self._settings.work_seconds))
             except Conflict:
                 continue
             return handoff
         raise Busy("The handoff keeps changing. Try again.")
 
-    def _commit(self, handoff: Handoff, revision: str, event: Event | None) -> None:
+    def _commit(self, handoff: Handoff, revision: str, event: Event | None, deadline: Deadline) -> None:
         put = handoff.put(revision, self._settings.retention_days * DAY)
         if event:
-            self._deliver(keys.ConversationRef.parse(handoff.conversation), event, [put])
+            self._deliver(keys.ConversationRef.parse(handoff.conversation), event, [put], deadline)
         else:
             self._store.commit(put)
 

@@ -11,7 +11,9 @@ from functools import cached_property
 from typing import Any
 
 from frontdesk.clock import iso, within
-from frontdesk.notifications.outbox import Notification
+from frontdesk.errors import ConfigurationError
+from frontdesk.notifications.outbox import Notification, Publisher
+from frontdesk.settings import Settings
 
 
 def _payload(notification: Notification) -> dict[str, str | None]:
@@ -63,3 +65,17 @@ class Webhook:
         reply = within(timeout, lambda: httpx.post(self._url, content=body, headers=headers, timeout=timeout))
         if not reply.is_success:
             raise RuntimeError(f"status {reply.status_code}")
+
+
+def open_publishers(settings: Settings) -> list[Publisher]:
+    def secret() -> str:
+        if settings.webhook_secret:
+            return settings.webhook_secret.get_secret_value()
+        from frontdesk.assistant.environment import Environment
+
+        return Environment(secrets=settings.secrets).expand("${FRONTDESK_WEBHOOK_SECRET}")
+
+    if settings.webhook_url and not (settings.webhook_secret or settings.secrets):
+        raise ConfigurationError("FRONTDESK_WEBHOOK_URL needs FRONTDESK_WEBHOOK_SECRET, to sign what is sent.")
+    publishers: list[Publisher] = [EventBridge(settings.event_bus)] if settings.event_bus else []
+    return [*publishers, Webhook(settings.webhook_url, secret)] if settings.webhook_url else publishers

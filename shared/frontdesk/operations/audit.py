@@ -59,7 +59,7 @@ class AuditEntry(BaseModel):
 
 class AuditLog:
     def __init__(self, store: Store, hasher: keys.Hasher, retention_seconds: float) -> None:
-        self._store, self._hasher, self.retention_seconds = store, hasher, retention_seconds
+        self._store, self.hasher, self.retention_seconds = store, hasher, retention_seconds
 
     def write(self, operation: Operation, act: Act, now: float) -> Put:
         """The entry for the operation's last remark."""
@@ -67,7 +67,7 @@ class AuditLog:
 
         def safe(args: Mapping[str, Any]) -> dict[str, Any]:
             clear = operation.impersonal
-            return {k: v if k in clear else f"hash:{self._hasher('audit', owner, v)[:16]}" for k, v in args.items()}
+            return {k: v if k in clear else f"hash:{self.hasher('audit', owner, v)[:16]}" for k, v in args.items()}
 
         before = safe(operation.confirmed)
         entry = AuditEntry(

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from frontdesk.actions.answer import Answer
 from frontdesk.actions.runner import ActionRunner
+from frontdesk.actions.tracing import trace_of
 from frontdesk.assistant.expressions import ExpressionError, evaluate
 from frontdesk.assistant.model import Assistant
 from frontdesk.assistant.schema.actions import ActionSpec, Recheck
@@ -68,9 +71,14 @@ class Driver:
         # The attempt is on record before it is sent, so a crash can never hide it.
         until = clock() + deadline.allow(spec.seconds) + _ATTEMPT_GRACE
         held = self._ledger.save(held, lifecycle.attempted(operation, until, idempotent=spec.idempotent))
+        started = time.perf_counter()
         answer = self._runner.write(operation.action, _tracker(operation), operation.id, deadline)
+        args = self._ledger.audit.hasher(operation.action, operation.args)
+        call = trace_of(
+            operation.action, args, replace(answer, retries=operation.attempts), time.perf_counter() - started
+        )
         try:
-            return self._record(held, lifecycle.answered(held.operation, answer, clock()))
+            return self._record(held, lifecycle.answered(held.operation.but(last_call=call), answer, clock()))
         except Conflict:
             # Another process gave this attempt up as unanswered. A success still settles the matter.
             latest = self._ledger.read(operation.id)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from frontdesk.dialogue.events import Effects, Ending, Outcome, Refusal
 from frontdesk.dialogue.messages import Customer
 from frontdesk.privacy import hide, mask_value
+from frontdesk.reports.trace import ActionTrace
 
 Status = Literal["pending", "approved", "rejected", "expired", "withdrawn"]
 Execution = Literal["running", "succeeded", "failed", "unknown"]
@@ -66,6 +67,7 @@ class Operation(BaseModel):
     not_before: float = 0
     effects: Effects = Effects()
     refusal: Refusal | None = None
+    last_call: ActionTrace | None = None
 
     told: Ending | None = None
     postponed: int = 0
@@ -109,7 +111,7 @@ class Operation(BaseModel):
         return Outcome(
             operation=self.id,
             action=self.action,
-            flow=self.flow,
+            request=self.request,
             ending=self.ending,
             args=self.args,
             effects=self.effects,

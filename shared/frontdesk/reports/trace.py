@@ -38,6 +38,7 @@ class Trace(BaseModel):
     rung: Rung | None = None
     commands: list[str] = []
     route: list[str] = []
+    offered: list[str] = []
     confidence: float | None = None
     reason: str | None = None
     agents: list[str] = []

@@ -8,7 +8,7 @@ from frontdesk.dialogue import filling, slots
 from frontdesk.dialogue.commands import Command, Consent, Inform, Pick, SetSlot, Simple
 from frontdesk.dialogue.dialogue import Dialogue
 from frontdesk.dialogue.scope import Run
-from frontdesk.dialogue.state import Option, Question, Row
+from frontdesk.dialogue.state import Conversation, Option, Question, Row
 from frontdesk.understanding import choices
 from frontdesk.understanding.parsers import cues
 from frontdesk.understanding.parsers.phrases import Phrase, read_phrase, read_yes_no
@@ -35,6 +35,8 @@ def certain(dialogue: Dialogue, text: str) -> list[Command] | None:
         return commands
     if phrase is Phrase.STATUS and conversation.parked_frames:
         return [Inform(about="status")]
+    if phrase is Phrase.CANCEL and _cancels_something_else(conversation, text):
+        return None
     if phrase in _PHRASES:
         return [_PHRASES[phrase]]
     if question:
@@ -46,6 +48,12 @@ def certain(dialogue: Dialogue, text: str) -> list[Command] | None:
     if agreed and len(conversation.offers) in (1, 2):
         return list(conversation.offers[0].commands)
     return [Inform(about="status" if conversation.parked_frames else "help")]
+
+
+def _cancels_something_else(conversation: Conversation, text: str) -> bool:
+    """With nothing in progress, "cancel it" is a request about whatever was last spoken of."""
+    is_idle = conversation.top is None and not conversation.parked_frames
+    return is_idle and "cancel" in text.lower() and cues.refers_back(text) and any(f.slots for f in conversation.stack)
 
 
 def _whole_answer(run: Run, question: Question, text: str, phrase: Phrase | None) -> list[Command] | None:

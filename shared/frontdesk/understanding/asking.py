@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache, partial
 
+from frontdesk.assistant.model import Assistant
 from frontdesk.clock import Deadline
 from frontdesk.privacy import withhold
 from frontdesk.reports.trace import Trace
+from frontdesk.settings import Settings
 from frontdesk.telemetry import log, measure
 from frontdesk.understanding.models.base import Completion, Model, ModelFailure, Prompt
-
-_CALL_SECONDS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,12 +26,28 @@ class Models:
         return [model for model in (self.main, self.fallback, *self.by_agent.values()) if model]
 
 
+def open_models(settings: Settings, assistant: Assistant) -> Models:
+    """An agent's own model, or its parent's, replaces the main one. With no main model, none is called at all."""
+    from frontdesk.understanding.models.connect import open_model
+
+    opened = cache(partial(open_model, guardrail=settings.guardrail))
+    if (main := opened(settings.model)) is None:
+        return Models()
+    by_agent = {}
+    for name in assistant.agents:
+        specs = [spec for above in assistant.lineage(name) if (spec := assistant.agents[above].spec.model)]
+        if specs and (model := opened(specs[-1])):
+            by_agent[name] = model
+    return Models(main, opened(settings.fallback_model), by_agent)
+
+
 @dataclass(frozen=True, slots=True)
 class Asker:
     models: Models
     deadline: Deadline
     trace: Trace
     calls_left: int
+    call_seconds: float
 
     def chain(self, agent: str | None) -> list[Model]:
         first = self.models.by_agent.get(agent or "", self.models.main)
@@ -47,7 +64,7 @@ class Asker:
             safe = Prompt(prompt.system, withhold(prompt.user).text, prompt.tool, prompt.max_tokens)
             try:
                 # Half of what is left stays for the fallback and for the flow's own steps.
-                completion = model.complete(safe, min(_CALL_SECONDS, self.deadline.remaining / 2))
+                completion = model.complete(safe, min(self.call_seconds, self.deadline.remaining / 2))
             except ModelFailure as failure:
                 log.warning("The model %s failed: %s", model.name, failure)
                 measure("ModelFailures")

@@ -41,7 +41,7 @@ class Ladder:
     dialogue: Dialogue
     text: str
     heard: Withheld
-    fast_path: FastPath
+    fast_path: Callable[[], FastPath]
     prompter: prompt.Prompter
     asker: Asker
     search: Callable[[str], list[Passage]] | None
@@ -63,7 +63,7 @@ class Ladder:
     def _prediction(self) -> Prediction:
         flows = self.dialogue.assistant.definition.flows
         barred = {name for name, flow in flows.items() if flow.spec.guard and not routing.on_offer(self.dialogue, name)}
-        return self.fast_path.predict(self.heard.text, flows.keys() - barred if barred else None)
+        return self.fast_path().predict(self.heard.text, flows.keys() - barred if barred else None)
 
     @property
     def _best(self) -> Candidate:
@@ -125,7 +125,7 @@ class Ladder:
         if flows := [command.flow for command in commands if isinstance(command, TriggerFlow)]:
             return [Clarify(flows=tuple(dict.fromkeys([*flows, *self._plausible]))[:3])]
         harmless = (Simple(command="chitchat"), Simple(command="repeat"))
-        kept = [c for c in commands if isinstance(c, Clarify | SearchKnowledge) or c in harmless]
+        kept: list[Command] = [c for c in commands if isinstance(c, Clarify | SearchKnowledge) or c in harmless]
         return kept or [Inform(about="not_understood")]
 
     def _fallback(self) -> Understanding:

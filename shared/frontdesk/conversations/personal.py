@@ -1,0 +1,143 @@
+"""A customer's data as a whole: export, erasure, and deletion after the retention period."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Any
+
+from frontdesk import keys
+from frontdesk.clock import Clock, Deadline, iso
+from frontdesk.conversations.lease import Lease, leased
+from frontdesk.conversations.records import TurnRecord
+from frontdesk.conversations.transcripts import items_under
+from frontdesk.errors import Busy, WrongState
+from frontdesk.memory.profile import Account
+from frontdesk.operations.ledger import OPEN
+from frontdesk.operations.operation import Operation
+from frontdesk.privacy import hide, withhold_value
+from frontdesk.settings import DAY, Settings
+from frontdesk.store.base import MAX_WRITES, Add, Check, Conflict, Delete, Item, Key, Store, Write
+from frontdesk.store.thread import head_values
+
+_STILL_OPEN = "One of your requests is still open. Wait for it to end, or withdraw it, and then try again."
+
+
+@dataclass(frozen=True)
+class PersonalData:
+    store: Store
+    clock: Clock
+    settings: Settings
+
+    def export(self, owner: str) -> dict[str, Any]:
+        items = self._everything(owner)
+        conversations = {
+            keys.ConversationRef.of(item.key): _exported(state)
+            for item in _of_kind(items, "head")
+            if (state := head_values(item).get("conversation"))
+        }
+        for item in _of_kind(items, "turn"):
+            if found := conversations.get(keys.ConversationRef.of(item.key)):
+                turn = TurnRecord.model_validate(item.data).model_dump(mode="json", exclude={"conversation", "version"})
+                found["turns"].append(turn | {"at": iso(turn["at"])})
+        memories = Account.of(owner, {item.key: item for item in items}).profile.memories
+        return {
+            "conversations": list(conversations.values()),
+            "memories": [memory.model_dump() | {"at": iso(memory.at)} for memory in memories],
+            "operations": [_exported_operation(item) for item in self._pointed_at(items, "operation")],
+            "handoffs": [_without(item.data, "claimed_by") for item in self._pointed_at(items, "handoff")],
+        }
+
+    def erase(self, owner: str, deadline: Deadline) -> None:
+        """Counters and `once_per` markers stay. They name nobody, and without them a refund could be paid again."""
+        if Account.read(self.store, owner).counters.get(OPEN):
+            raise WrongState(_STILL_OPEN)
+        refs = [keys.ConversationRef.of(item.key) for item in _of_kind(self._everything(owner), "head")]
+        with ExitStack() as stack:
+            leases = [stack.enter_context(leased(self.store, self.clock, ref, deadline)) for ref in refs]
+            items = self._everything(owner)
+            operations = self._pointed_at(items, "operation")
+            if any(Operation.model_validate(item.data).is_open for item in operations):
+                raise WrongState(_STILL_OPEN)
+            try:
+                # Staff could retry a failed operation meanwhile, so each goes only as it was read.
+                self._delete([Delete(item.key, item.revision) for item in operations], _none_open(owner))
+                pointers = (item.key for item in _of_kind(items, "operation"))
+                self._delete([Delete(key) for key in (*pointers, keys.profile(owner))], _none_open(owner))
+                for lease in leases:
+                    self._delete_conversation(lease)
+            except Conflict:
+                raise Busy("Your data changed while it was being erased. Try again.") from None
+
+    def review(self, head: Item, deadline: Deadline) -> None:
+        """Delete a conversation that has been quiet for the retention period, or set a date to look again."""
+        ref, now = keys.ConversationRef.of(head.key), self.clock()
+        with leased(self.store, self.clock, ref, deadline) as lease:
+            if (state := lease.thread.values.get("conversation")) is None:
+                return
+            ends_at = state["active_at"] + self.settings.retention_days * DAY
+            operations = items_under(self.store, ref.head.partition, "operation#") if ends_at <= now else ()
+            if any(item.data["open"] and item.data["conversation"] == str(ref) for item in operations):
+                ends_at = now + DAY
+            if ends_at <= now:
+                self._delete_conversation(lease)
+            else:
+                self.store.commit(*lease.thread.writes(due=keys.at(keys.HOUSEKEEPING, ends_at, str(ref))))
+                lease.is_held = False
+
+    def _delete_conversation(self, lease: Lease) -> None:
+        """Pointers go after what they point at, and the head last, so a deletion that is cut short can be resumed."""
+        head, start = lease.head, lease.ref.key("")
+        items = [item for item in items_under(self.store, start.partition, start.sort) if item.key != head.key]
+        handoffs = (keys.single("handoff", item.data["id"]) for item in _of_kind(items, "handoff"))
+        self._delete(
+            [Delete(key) for key in (*handoffs, *(item.key for item in items))], Check(head.key, head.revision)
+        )
+        self.store.commit(Delete(head.key, head.revision))
+        lease.is_held = False
+
+    def _delete(self, deletions: Sequence[Delete], condition: Write) -> None:
+        for start in range(0, len(deletions), MAX_WRITES - 1):
+            self.store.commit(condition, *deletions[start : start + MAX_WRITES - 1])
+
+    def _everything(self, owner: str) -> list[Item]:
+        return list(items_under(self.store, keys.profile(owner).partition))
+
+    def _pointed_at(self, items: Iterable[Item], kind: str) -> list[Item]:
+        wanted = [keys.single(kind, item.data["id"]) for item in _of_kind(items, kind)]
+        return list(self.store.get(*wanted).values()) if wanted else []
+
+
+def _of_kind(items: Iterable[Item], kind: str) -> Iterator[Item]:
+    return (item for item in items if _kind(item.key) == kind)
+
+
+def _kind(key: Key) -> str:
+    parts = key.sort.split("#")
+    if parts[0] != "conversation":
+        return parts[0]
+    return "checkpoint" if parts[3:4] == ["checkpoint"] else parts[2]
+
+
+def _none_open(owner: str) -> Add:
+    return Add(keys.usage(owner), {OPEN: 0}, {OPEN: 0})
+
+
+def _without(data: dict[str, Any], *names: str) -> dict[str, Any]:
+    return {name: value for name, value in data.items() if name not in names}
+
+
+def _exported(state: dict[str, Any]) -> dict[str, Any]:
+    flows = [{name: frame[name] for name in ("flow", "status", "ending", "slots")} for frame in state["stack"]]
+    kept = {name: state[name] for name in ("customer", "language", "persisted", "summary")}
+    times = {name: iso(state[name]) for name in ("started_at", "active_at")}
+    return {"conversation_id": state["id"], **times, **withhold_value({**kept, "flows": flows}), "turns": []}
+
+
+def _exported_operation(item: Item) -> dict[str, Any]:
+    operation = Operation.model_validate(item.data)
+    shown = operation.model_dump(include={"id", "action", "conversation_id", "status", "execution", "comment"})
+    for field, args in (("confirmed", operation.confirmed), ("args", operation.args)):
+        shown[field] = withhold_value({k: hide(v) if k in operation.secret else v for k, v in args.items()})
+    return shown | {"created_at": iso(operation.created_at)}

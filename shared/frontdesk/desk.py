@@ -1,0 +1,200 @@
+"""Builds the object graph from settings. Each part is made, and imported, on first use: cold starts are short."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from frontdesk import keys
+from frontdesk.clock import Clock, Deadline
+from frontdesk.settings import DAY, Settings
+from frontdesk.store.base import Item, Store
+from frontdesk.store.connect import open_store
+from frontdesk.sweep import Handler, Sweeper
+from frontdesk.telemetry import log
+
+if TYPE_CHECKING:
+    from frontdesk.actions.runner import ActionRunner
+    from frontdesk.artifacts import Artifacts
+    from frontdesk.assistant.model import Assistant
+    from frontdesk.conversations.chat import Chat
+    from frontdesk.conversations.notifier import Notifier
+    from frontdesk.conversations.personal import PersonalData
+    from frontdesk.conversations.turns import Turns
+    from frontdesk.handoff.inbox import Inbox
+    from frontdesk.loading import Loaded
+    from frontdesk.notifications.outbox import Outbox
+    from frontdesk.operations.approvals import Approvals
+    from frontdesk.operations.courier import Courier
+    from frontdesk.operations.driver import Driver
+    from frontdesk.operations.ledger import Ledger
+    from frontdesk.understanding.asking import Models
+
+
+class Desk:
+    """One assistant on one store. What is not passed in comes from the settings."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        loaded: Loaded | None = None,
+        store: Store | None = None,
+        clock: Clock = time.time,
+        models: Models | None = None,
+        notifier: Notifier | None = None,
+    ) -> None:
+        self.settings, self.clock, self.notifier = settings, clock, notifier
+        self.store = store or open_store(settings.store, audit_table=settings.audit_table)
+        self.hasher = keys.Hasher(self.store)
+        self._building = threading.RLock()
+        if loaded:
+            self.loaded = loaded
+        if models:
+            self.models = models
+
+    @cached_property
+    def loaded(self) -> Loaded:
+        from frontdesk.assistant.loader import locate
+        from frontdesk.loading import load
+
+        # The layer's build has already checked it.
+        check = not self.settings.in_lambda
+        return load(locate(self.settings.assistant), secrets=self.settings.secrets, check=check).require_sound()
+
+    @property
+    def assistant(self) -> Assistant:
+        return self.loaded.assistant
+
+    @cached_property
+    def artifacts(self) -> Artifacts:
+        from frontdesk.artifacts import Artifacts
+
+        return Artifacts(self.settings, self.assistant)
+
+    @cached_property
+    def models(self) -> Models:
+        from frontdesk.understanding.asking import open_models
+
+        return open_models(self.settings, self.assistant)
+
+    @cached_property
+    def runner(self) -> ActionRunner:
+        from frontdesk.actions.records import Records
+        from frontdesk.actions.runner import ActionRunner
+
+        actions = self.loaded.registry.actions
+        return ActionRunner(
+            self.assistant, actions, lambda subject: Records(self.store, self.hasher.pseudonym(subject))
+        )
+
+    @cached_property
+    def outbox(self) -> Outbox:
+        from frontdesk.notifications.outbox import Outbox
+        from frontdesk.notifications.publishers import open_publishers
+
+        return Outbox(self.store, self.clock, open_publishers(self.settings), self.settings.console_url)
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        from frontdesk.operations.audit import AuditLog
+        from frontdesk.operations.ledger import Ledger
+
+        audit = AuditLog(self.store, self.hasher, self.settings.audit_retention_days * DAY)
+        return Ledger(self.store, self.clock, audit, self.outbox, self.settings.open_operations)
+
+    @cached_property
+    def driver(self) -> Driver:
+        from frontdesk.operations.driver import Driver
+
+        return Driver(self.ledger, self.assistant, self.runner)
+
+    @cached_property
+    def turns(self) -> Turns:
+        from frontdesk.conversations.turns import Turns
+        from frontdesk.dialogue.policies import Ensemble
+        from frontdesk.graph.build import TurnGraph
+        from frontdesk.graph.definitions import Definitions
+        from frontdesk.graph.turn import Services
+        from frontdesk.store.checkpointer import Checkpointer
+
+        services = Services(
+            settings=self.settings,
+            assistant=self.assistant,
+            definitions=Definitions(self.store, self.assistant),
+            runner=self.runner,
+            ensemble=Ensemble(self.loaded.registry.policies),
+            models=self.models,
+            fast_path=lambda: self.artifacts.fast_path,
+            retriever=lambda: self.artifacts.retriever,
+            hasher=self.hasher,
+            is_taken=lambda marker: bool(self.store.get(keys.single("once", marker))),
+        )
+        graph = TurnGraph(Checkpointer(self.store, history=self.settings.checkpoint_history))
+        return Turns(services, graph, self.ledger, self.outbox, self.clock, self.notifier)
+
+    @cached_property
+    def chat(self) -> Chat:
+        from frontdesk.conversations.chat import Chat
+
+        return Chat(self.turns, self.driver)
+
+    @cached_property
+    def courier(self) -> Courier:
+        from frontdesk.operations.courier import Courier
+
+        return Courier(self.ledger, self.driver, self.turns.deliver, self.settings.work_seconds)
+
+    @cached_property
+    def approvals(self) -> Approvals:
+        from frontdesk.operations.approvals import Approvals
+
+        return Approvals(self.ledger, self.assistant, lambda held: self.courier.carry(held))
+
+    @cached_property
+    def inbox(self) -> Inbox:
+        from frontdesk.handoff.inbox import Inbox
+
+        return Inbox(self.store, self.clock, self.settings, self.turns.deliver)
+
+    @cached_property
+    def personal(self) -> PersonalData:
+        from frontdesk.conversations.personal import PersonalData
+
+        return PersonalData(self.store, self.clock, self.settings)
+
+    def sweeper(self, head_start: float = 0) -> Sweeper:
+        """`head_start` is how long an operation is left to the request that made it due."""
+
+        def lazily(part: Callable[[], Handler]) -> Handler:
+            def handler(item: Item, deadline: Deadline) -> object:
+                with self._building:
+                    built = part()
+                return built(item, deadline)
+
+            return handler
+
+        handlers = {
+            "operation": lazily(lambda: partial(self.courier.catch_up, head_start=head_start)),
+            "handoff": lazily(lambda: self.inbox.time_out),
+            "event": lazily(lambda: self.outbox.send),
+            "head": lazily(lambda: self.personal.review),
+        }
+        return Sweeper(self.store, self.clock, handlers, self.settings.work_seconds)
+
+    def warm(self) -> None:
+        """Do before the first customer what they would otherwise wait for."""
+        from frontdesk.understanding.models.base import ModelFailure
+
+        _ = self.chat, self.hasher.pseudonym("")
+        self.turns.services.definitions.keep()
+        self.artifacts.fast_path.predict("hello there, and thank you")
+        _ = self.artifacts.retriever
+        for model in self.models.all:
+            try:
+                model.warm()
+            except ModelFailure as failure:
+                log.warning("The model %s is not ready: %s", model.name, failure)

@@ -1,0 +1,116 @@
+"""What the graph's nodes share during one turn. Only the conversation outlives it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from frontdesk import keys
+from frontdesk.actions.runner import ActionRunner
+from frontdesk.assistant.model import Assistant
+from frontdesk.clock import Deadline
+from frontdesk.dialogue.dialogue import Dialogue, Task
+from frontdesk.dialogue.events import Event
+from frontdesk.dialogue.messages import Customer, Message, Status
+from frontdesk.dialogue.policies import Ensemble
+from frontdesk.dialogue.state import Conversation, Frame
+from frontdesk.graph.definitions import Definitions
+from frontdesk.handoff.handoff import Handoff
+from frontdesk.knowledge.base import Passage, Retriever, RetrieverError
+from frontdesk.memory.profile import Account
+from frontdesk.operations.operation import Operation
+from frontdesk.reports.trace import Trace
+from frontdesk.settings import Settings
+from frontdesk.telemetry import log_failure
+from frontdesk.understanding.asking import Asker, Models
+from frontdesk.understanding.budget import Budget
+from frontdesk.understanding.prompt import Prompter
+
+if TYPE_CHECKING:
+    from frontdesk.understanding.fastpath.model import FastPath
+
+
+@dataclass(frozen=True)
+class Services:
+    """What every turn may call on. The two heavy ones are fetched only when a turn needs them."""
+
+    settings: Settings
+    assistant: Assistant
+    definitions: Definitions
+    runner: ActionRunner
+    ensemble: Ensemble
+    models: Models
+    fast_path: Callable[[], FastPath]
+    retriever: Callable[[], Retriever | None]
+    hasher: keys.Hasher
+    is_taken: Callable[[str], bool]
+
+    @property
+    def budget(self) -> Budget:
+        return Budget(self.settings.token_budget)
+
+    @cached_property
+    def prompter(self) -> Prompter:
+        return Prompter(self.assistant, self.budget)
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    customer: Customer
+    conversation_id: str
+
+
+@dataclass
+class Turn:
+    services: Services
+    ref: keys.ConversationRef
+    event: Event
+    account: Account
+    now: float
+    deadline: Deadline
+    caller: Caller | None = None
+    model_calls_left: int = 0
+
+    # Set by `listen`.
+    dialogue: Dialogue = field(init=False)
+    trace: Trace = field(default_factory=Trace)
+    # Card numbers and codes that the customer has given, each with what is shown in its place.
+    secrets: dict[str, str] = field(default_factory=dict)
+
+    task: Task | None = None
+    dispatched: list[Task] = field(default_factory=list)
+    alternatives: Sequence[str] = ()
+    bounced: list[str] = field(default_factory=list)
+    actions: int = 0
+    halted: bool = False
+    resumed: Frame | None = None
+    notice_due: bool = False
+    _searches: dict[str, list[Passage] | None] = field(default_factory=dict)
+
+    # What the commit stores.
+    incoming: list[Message] = field(default_factory=list)
+    status: Status = "done"
+    operation: Operation | None = None
+    handoff: Handoff | None = None
+
+    @property
+    def conversation(self) -> Conversation:
+        return self.dialogue.conversation
+
+    @property
+    def asker(self) -> Asker:
+        services = self.services
+        return Asker(services.models, self.deadline, self.trace, self.model_calls_left, services.settings.model_seconds)
+
+    def search(self, query: str) -> list[Passage] | None:
+        """None if the search could not be made."""
+        if query not in self._searches:
+            try:
+                retriever = self.services.retriever()
+                self._searches[query] = retriever.search(query, timeout=self.deadline.allow(5)) if retriever else []
+            except RetrieverError as error:
+                log_failure("Knowledge could not be searched", error, trace_id=self.trace.id)
+                self._searches[query] = None
+        return self._searches[query]

@@ -1,0 +1,48 @@
+"""Turns the customer's message into commands, and applies them to the stack."""
+
+from __future__ import annotations
+
+from frontdesk.dialogue import repair
+from frontdesk.dialogue.commands import Clarify, Say, TriggerFlow
+from frontdesk.dialogue.events import CustomerMessage
+from frontdesk.graph.turn import Turn
+from frontdesk.understanding.hearing import hear
+from frontdesk.understanding.ladder import Ladder, Understanding
+
+
+def understand(turn: Turn) -> None:
+    event, dialogue, conversation, trace = turn.event, turn.dialogue, turn.conversation, turn.trace
+    if not isinstance(event, CustomerMessage) or conversation.handoff or dialogue.failed:
+        return
+    found = _typed(turn, event.text or "") if event.button is None else _pressed(turn, event.button)
+    trace.rung, trace.confidence, trace.reason = found.rung, found.confidence, found.reason
+    trace.commands = [command.command for command in found.commands]
+    trace.route = [command.flow for command in found.commands if isinstance(command, TriggerFlow)]
+    trace.offered = [flow for command in found.commands if isinstance(command, Clarify) for flow in command.flows]
+    turn.alternatives = found.alternatives
+
+    asking = conversation.top
+    repair.apply(dialogue, found.commands)
+    requested = [task.frame for task in dialogue.tasks if task.frame]
+    for frame in requested or filter(None, [asking]):
+        frame.turn = conversation.turns
+        if found.rung == "model":
+            frame.model, frame.prompt_version = trace.model, trace.prompt_version
+
+
+def _pressed(turn: Turn, button: str) -> Understanding:
+    found = turn.conversation.option(button)
+    assert found, "listen refuses a stale button"
+    frame, option = found
+    if frame:
+        turn.conversation.raise_to_top(frame)
+    if option.commands and isinstance(words := option.commands[0], Say):
+        return _typed(turn, words.text)
+    return Understanding(option.commands, "button")
+
+
+def _typed(turn: Turn, text: str) -> Understanding:
+    services = turn.services
+    search = (lambda query: turn.search(query) or []) if services.retriever() else None
+    heard = hear(turn.dialogue, text)
+    return Ladder(turn.dialogue, text, heard, services.fast_path, services.prompter, turn.asker, search).climb()

@@ -1,0 +1,68 @@
+"""Carries an operation onward from outside its conversation: after a staff decision, or in the sweep."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from frontdesk import keys
+from frontdesk.clock import Deadline
+from frontdesk.dialogue.events import Event
+from frontdesk.errors import Busy
+from frontdesk.operations import lifecycle
+from frontdesk.operations.driver import Driver
+from frontdesk.operations.ledger import Held, Ledger
+from frontdesk.operations.operation import Operation
+from frontdesk.reports.trace import ActionTrace
+from frontdesk.store.base import Conflict, Item, StoreError, Write
+from frontdesk.telemetry import log_failure
+
+Deliver = Callable[[keys.ConversationRef, Event, Sequence[Write], Deadline, ActionTrace | None], object]
+
+
+@dataclass(frozen=True)
+class Courier:
+    ledger: Ledger
+    driver: Driver
+    deliver: Deliver
+    seconds: float
+
+    def carry(self, held: Held) -> Held:
+        """Never raises: the decision is durable by now, and the sweep finishes what is left."""
+        try:
+            return self._advance(held, Deadline(self.seconds))
+        except Busy:
+            pass
+        except Exception as error:
+            log_failure("An operation is left to the sweep", error, approval_id=held.operation.id)
+        with suppress(StoreError), Deadline(1):
+            return self.ledger.read(held.operation.id)
+        return held
+
+    def catch_up(self, item: Item, deadline: Deadline, *, head_start: float = 0) -> None:
+        held = Held.of(item)
+        operation = held.operation
+        if operation.status != "pending" and (operation.due_at or 0) > self.ledger.clock() - head_start:
+            return
+        try:
+            self._advance(held, deadline)
+        except Busy:
+            raise
+        except Exception:
+            self._postpone(operation.id)
+            raise
+
+    def _advance(self, held: Held, deadline: Deadline) -> Held:
+        def tell(operation: Operation, writes: Sequence[Write]) -> None:
+            ref = keys.ConversationRef.parse(operation.conversation)
+            self.deliver(ref, operation.outcome, writes, deadline, operation.last_call)
+
+        return self.driver.advance(held, tell, deadline)
+
+    def _postpone(self, id: str) -> None:
+        """Back off, so that operations which keep failing cannot use up every run."""
+        with suppress(Conflict, StoreError):
+            held = self.ledger.read(id)
+            if held.operation.due_at is not None:
+                self.ledger.save(held, lifecycle.postponed(held.operation, self.ledger.clock()))
