@@ -18,7 +18,7 @@ TITAN = "bedrock:amazon.titan-embed-text-v2:0"
 
 
 class Loopback(BaseHTTPRequestHandler):
-    """Answers as Bedrock's InvokeModel does, and as a hub that is down."""
+    """Answers as Bedrock's InvokeModel does, and as a hub that is down or whose files never come."""
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -34,7 +34,16 @@ class Loopback(BaseHTTPRequestHandler):
 
     def do_HEAD(self):
         self.server.requests.append((self.path, None))
-        self.send_error(503)
+        if self.server.awake.is_set():
+            self.send_error(503)
+            return
+        self.send_response(200)
+        for header in (("X-Repo-Commit", "a" * 40), ("ETag", "b"), ("Content-Length", "1000")):
+            self.send_header(*header)
+        self.end_headers()
+
+    def do_GET(self):
+        self.server.awake.wait()
 
     def log_message(self, *_):
         pass
@@ -125,6 +134,14 @@ def test_a_model_that_cannot_be_downloaded_leaves_ngrams_and_one_warning(server,
     done = _open_local(server, HF_HUB_CACHE=str(tmp_path))
     assert done.stdout == "False\n"
     assert done.stderr.count("Running on n-grams") == 1
+
+
+def test_a_download_that_stalls_leaves_ngrams_and_one_warning(local_model, server, tmp_path):
+    server.awake.clear()
+    impatient = "from frontdesk.understanding import embedders; embedders.DOWNLOAD_SECONDS = 1"
+    done = _open_local(server, impatient, HF_HUB_CACHE=str(tmp_path))
+    assert (done.returncode, done.stdout) == (0, "False\n")
+    assert done.stderr.count("has not downloaded") == done.stderr.count("Running on n-grams") == 1
 
 
 def test_a_missing_extra_leaves_ngrams_and_says_what_to_install(server):

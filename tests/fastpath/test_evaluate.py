@@ -94,6 +94,13 @@ def test_a_file_from_a_spreadsheet_reads_as_a_clean_one(run, content):
 
 
 @pytest.mark.parametrize(
+    "typed", ["my parcel hasn’t arrived", "my\u00a0parcel hasn't arrived", "my parcel hasn't arrived "]
+)
+def test_text_from_a_word_processor_scores_as_plain_text(run, typed):
+    assert run(f"text,flow\n{typed},track\n")[1] == [typed, "track", "track", "1.0000", "true"]
+
+
+@pytest.mark.parametrize(
     ("content", "cause"),
     [
         ("", "line 1: expected a header"),

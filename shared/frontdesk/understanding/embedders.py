@@ -25,6 +25,8 @@ from frontdesk.errors import ConfigurationError
 log = logging.getLogger("frontdesk")
 
 HUB_SECONDS = 10
+# A firewall may let the hub answer and still block the host that serves its files.
+DOWNLOAD_SECONDS = 30
 MAX_TOKENS = 256
 # Inside a turn a late embedding is worth less than carrying on without it. A build can wait.
 TURN_SECONDS = 2.0
@@ -51,10 +53,13 @@ def open_embedder(spec: str, *, folder: Path | None = None) -> Embedder | None:
         return None
     try:
         _require("onnxruntime", "tokenizers")
-        return _LocalEmbedder(model.name, *_files(model, folder))
+        return _LocalEmbedder(model.name, *within(DOWNLOAD_SECONDS, lambda: _files(model, folder)))
     except ConfigurationError as error:
-        log.warning("%s Running on n-grams alone, which understand fewer paraphrases.", error)
-        return None
+        cause = str(error)
+    except TimeoutError:
+        cause = f"{model.repository} has not downloaded in {DOWNLOAD_SECONDS} seconds. The next start tries again."
+    log.warning("%s Running on n-grams alone, which understand fewer paraphrases.", cause)
+    return None
 
 
 def export_model(spec: str, folder: Path) -> None:
