@@ -6,7 +6,9 @@ import pytest
 
 from frontdesk.store.connect import open_store
 from infra.local_stack import MINISTACK, OFFLINE_AWS, local_stack
+from tests.support.backend import Backend
 from tests.support.servers import missing, run_mariadb, run_postgresql
+from tests.support.site import TINY_SHOP, Site
 
 # Set on import, so that it also covers collection, session fixtures and subprocesses.
 for name in [name for name in os.environ if name.startswith(("FRONTDESK_", "AWS_"))]:
@@ -76,3 +78,32 @@ def _new_store(request, tmp_path_factory):
         url = request.getfixturevalue(request.param).new_database()
     open_store(url).create()
     return url
+
+
+@pytest.fixture
+def backend(monkeypatch):
+    with Backend() as server:
+        monkeypatch.setenv("SHOP_URL", server.url)
+        yield server
+
+
+@pytest.fixture(scope="session")
+def artifact_cache(tmp_path_factory):
+    """Shared, so that each assistant's fast path is fitted once."""
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture
+def open_site(tmp_path, artifact_cache):
+    """Makes a Site: on SQLite and with n-grams alone, unless settings say otherwise."""
+
+    def make(assistant=TINY_SHOP, **settings):
+        return Site(assistant, **{"store": f"sqlite:///{tmp_path}/site.db", "cache": artifact_cache} | settings)
+
+    return make
+
+
+@pytest.fixture
+def site(open_site, backend):
+    """The tiny shop on SQLite."""
+    return open_site()

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from frontdesk.operations.courier import Courier
     from frontdesk.operations.driver import Driver
     from frontdesk.operations.ledger import Ledger
+    from frontdesk.tokens import Tokens
     from frontdesk.understanding.asking import Models
 
 
@@ -68,6 +69,12 @@ class Desk:
     @property
     def assistant(self) -> Assistant:
         return self.loaded.assistant
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        from frontdesk.tokens import Tokens
+
+        return Tokens(self.settings, self.store)
 
     @cached_property
     def artifacts(self) -> Artifacts:

@@ -15,6 +15,11 @@ class ConfigurationError(FrontdeskError):
     title = "Not configured correctly"
 
 
+class Malformed(FrontdeskError):
+    status = 400
+    title = "Malformed request"
+
+
 class Unauthenticated(FrontdeskError):
     status = 401
     title = "Not signed in"
@@ -58,3 +63,9 @@ class StaleButton(InvalidRequest):
 class RateLimited(FrontdeskError):
     status = 429
     title = "Too many messages"
+
+
+class IssuerUnreachable(FrontdeskError):
+    status = 503
+    title = "Cannot check the token"
+    retry_after = 5

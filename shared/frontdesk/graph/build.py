@@ -58,7 +58,7 @@ class TurnGraph:
         with self._checkpointer.holding(thread):
             if thread.is_new:
                 self.compiled.invoke({}, config, context=turn, durability="exit")
-            # The event itself travels in the context: a checkpoint may keep this value, and text may hold a card number.
+            # The event travels in the context: a checkpoint may keep this value, and text may hold a card number.
             self.compiled.invoke(Command(resume=turn.event.type), config, context=turn, durability="exit")
 
 

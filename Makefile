@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet
+LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+
+.PHONY: run test lint bench lock
+
+run: .venv/.run
+	$(BIN)/frontdesk serve --port $(or $(PORT),8000)
+
+test: .venv/.dev .tools/ministack/.installed
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.dev .tools/ministack/.installed
+	$(BIN)/python -m benchmarks
+
+lock: $(BIN)/uv
+	$(LOCK) pyproject.toml requirements/dev.in --all-extras -o requirements/dev.txt
+	$(LOCK) pyproject.toml --extra embeddings -c requirements/dev.txt -o requirements/run.txt
+
+$(BIN)/uv:
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Frontdesk needs Python 3.11 or newer: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements/dev.txt uv
+
+.venv/.run .venv/.dev: .venv/.%: requirements/%.txt pyproject.toml | $(BIN)/uv
+	$(INSTALL) --python .venv --requirement $<
+	$(INSTALL) --python .venv --no-deps --editable .
+	touch $@
+
+# Each tool pins libraries that would clash with ours, so it has an environment of its own.
+.tools/%/.installed: requirements/%.txt | $(BIN)/uv
+	test -d $(@D) || $(PYTHON) -m venv --without-pip $(@D)
+	$(INSTALL) --python $(@D) --requirement $<
+	touch $@

@@ -1,0 +1,59 @@
+"""The customer app and the staff app. Deployed, each is a function; `serve` runs both as one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
+from starlette.exceptions import HTTPException
+
+from frontdesk.api.envelope import Envelope
+from frontdesk.api.problems import Problem
+from frontdesk.desk import Desk
+
+
+def customer_routers() -> list[APIRouter]:
+    from frontdesk.api import chat, me
+
+    return [chat.router, me.router]
+
+
+def staff_routers() -> list[APIRouter]:
+    from frontdesk.api import approvals, audit, handoffs
+
+    return [approvals.router, audit.router, handoffs.router]
+
+
+def build_app(desk: Desk, routers: Sequence[APIRouter] | None = None) -> FastAPI:
+    """With no `routers`, it has the customers' and the staff's. Replace `state.desk` to change the assistant."""
+    # FastAPI's documentation pages load scripts from another host.
+    app = FastAPI(title="Frontdesk", version="1", docs_url=None, redoc_url=None)
+    app.state.desk = desk
+    app.add_api_route("/health", _health, name="health", tags=["public"])
+    for router in routers or [*customer_routers(), *staff_routers()]:
+        app.include_router(router, responses={"4XX": {"model": Problem, "description": "A problem document"}})
+    for kind in (HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _problem)
+    app.add_middleware(Envelope)
+    if origins := desk.settings.cors_origins.replace(",", " ").split():
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["GET", "POST", "DELETE"],
+            allow_headers=["Authorization", "Content-Type"],
+            expose_headers=["Retry-After"],
+        )
+    return app
+
+
+async def _health() -> dict[str, str]:
+    """The process is up."""
+    return {"status": "ok"}
+
+
+async def _problem(_: Request, error: Exception) -> Response:
+    response = Problem.of(error).response()
+    response.headers.update(getattr(error, "headers", None) or {})
+    return response

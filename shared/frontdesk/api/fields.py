@@ -1,0 +1,32 @@
+"""The kinds of value that requests carry, each with its limit."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from fastapi import Path, Query
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
+
+from frontdesk import limits
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("it is empty")
+    return text
+
+
+# Chosen by a client.
+Id = Annotated[str, StringConstraints(max_length=limits.ID_CHARACTERS), AfterValidator(_not_blank)]
+Text = Annotated[str, StringConstraints(max_length=limits.MESSAGE_CHARACTERS), AfterValidator(_not_blank)]
+Comment = Annotated[str, StringConstraints(max_length=limits.COMMENT_CHARACTERS)]
+
+PathId = Annotated[str, Path(min_length=1, max_length=limits.ID_CHARACTERS)]
+Cursor = Annotated[str | None, Query(pattern=r"^[!-~]{0,200}$", description="The `next` of the page before.")]
+Limit = Annotated[int, Query(ge=1, le=100)]
+
+
+class Body(BaseModel):
+    """A misspelt key is refused: ignoring `pach` would approve the full amount."""
+
+    model_config = ConfigDict(extra="forbid")

@@ -1,0 +1,85 @@
+"""Staff's routes for conversations that need a person."""
+
+from __future__ import annotations
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from frontdesk import keys
+from frontdesk.api.callers import STAFF_ONLY, TheDesk, TheStaff
+from frontdesk.api.fields import Body, Cursor, Limit, PathId, Text
+from frontdesk.clock import iso
+from frontdesk.conversations.transcripts import Transcript, read_transcript
+from frontdesk.handoff.handoff import Handoff, HandoffStatus
+from frontdesk.privacy import mask
+
+router = APIRouter(prefix="/handoffs", tags=["staff"], dependencies=STAFF_ONLY)
+
+
+class HandoffView(BaseModel):
+    handoff_id: str
+    customer_id: str
+    conversation_id: str
+    status: HandoffStatus
+    reason: str
+    summary: str
+    opened_at: str
+    expires_at: str
+    claimed_by: str | None
+
+    @classmethod
+    def of(cls, handoff: Handoff) -> HandoffView:
+        return cls(
+            **handoff.model_dump(include={"status", "reason", "summary", "claimed_by"}),
+            handoff_id=handoff.id,
+            customer_id=mask(handoff.customer_id),
+            conversation_id=mask(handoff.conversation_id),
+            opened_at=iso(handoff.opened_at),
+            expires_at=iso(handoff.expires_at),
+        )
+
+
+class HandoffPage(BaseModel):
+    handoffs: list[HandoffView]
+    next: str | None
+
+
+class StaffMessage(Body):
+    text: Text
+
+
+@router.get("")
+def inbox(desk: TheDesk, status: HandoffStatus | None = None, after: Cursor = None, limit: Limit = 50) -> HandoffPage:
+    """Open and claimed handoffs, oldest first, or those with one status."""
+    found = desk.inbox.listed(status, after or None, limit)
+    return HandoffPage(handoffs=[HandoffView.of(handoff) for handoff in found.items], next=found.next)
+
+
+@router.get("/{handoff_id}")
+def handoff(handoff_id: PathId, desk: TheDesk) -> HandoffView:
+    """One handoff."""
+    return HandoffView.of(desk.inbox.get(handoff_id))
+
+
+@router.get("/{handoff_id}/messages")
+def messages(handoff_id: PathId, desk: TheDesk, after: Cursor = None) -> Transcript:
+    """The conversation, as the customer sees it."""
+    return read_transcript(desk.store, keys.ConversationRef.parse(desk.inbox.get(handoff_id).conversation), after)
+
+
+@router.post("/{handoff_id}/claim")
+def claim(handoff_id: PathId, desk: TheDesk, staff: TheStaff) -> HandoffView:
+    """Take the conversation. 409 if someone else has."""
+    return HandoffView.of(desk.inbox.claim(handoff_id, staff))
+
+
+@router.post("/{handoff_id}/messages")
+def reply(handoff_id: PathId, body: StaffMessage, desk: TheDesk, staff: TheStaff) -> HandoffView:
+    """Write to the customer."""
+    return HandoffView.of(desk.inbox.reply(handoff_id, staff, body.text))
+
+
+@router.post("/{handoff_id}/release")
+def release(handoff_id: PathId, desk: TheDesk, staff: TheStaff) -> HandoffView:
+    """Give the conversation back to the assistant."""
+    return HandoffView.of(desk.inbox.release(handoff_id, staff))

@@ -1,0 +1,66 @@
+"""What runs beside the server: the expiry loop, and reloading on edit."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import watchfiles
+
+from frontdesk.desk import Desk
+from frontdesk.errors import FrontdeskError
+from frontdesk.telemetry import log, log_failure
+
+_SWEEP_EVERY_SECONDS = 1
+_SWEEP_SECONDS = 55
+_HEAD_START_SECONDS = 2
+_WATCHED = (".yml", ".yaml", ".py", ".md", ".markdown", ".env")
+
+
+@contextmanager
+def running(loop: Callable[[Any, threading.Event], None], state: Any) -> Iterator[None]:
+    """`state.desk` is the desk in use."""
+    stop = threading.Event()
+    thread = threading.Thread(target=loop, args=(state, stop), daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join(1)
+
+
+def keep_sweeping(state: Any, stop: threading.Event) -> None:
+    while not stop.wait(_SWEEP_EVERY_SECONDS):
+        try:
+            state.desk.sweeper(_HEAD_START_SECONDS).run(_SWEEP_SECONDS)
+        except Exception as error:
+            log_failure("The sweep failed", error)
+
+
+def keep_reloading(state: Any, stop: threading.Event) -> None:
+    root: Path = state.desk.assistant.root.resolve()
+    # An editor may replace a file, so even a lone one is watched through its folder.
+    folder = root if root.is_dir() else root.parent
+
+    def matters(_: watchfiles.Change, name: str) -> bool:
+        path = Path(name)
+        hidden = any(part.startswith((".", "__pycache__")) for part in path.parent.relative_to(folder.parent).parts[1:])
+        is_source = path.name.lower().endswith(_WATCHED) or not (path.suffix or path.is_file())
+        return is_source and not hidden and (root == folder or path == root)
+
+    for _ in watchfiles.watch(folder, watch_filter=matters, stop_event=stop, recursive=root == folder):
+        old: Desk = state.desk
+        try:
+            new = Desk(old.settings, store=old.store, clock=old.clock, notifier=old.notifier)
+            new.warm()
+        except FrontdeskError as error:
+            log.error("The edit was not loaded, so the last good version is still running.\n%s", error)
+        except Exception as error:
+            log_failure("The edit was not loaded, so the last good version is still running", error)
+        else:
+            state.desk = new
+            log.info("Reloaded %s.", new.assistant.spec.name)

@@ -1,0 +1,107 @@
+"""`frontdesk chat`: a conversation in the terminal."""
+
+from __future__ import annotations
+
+import secrets
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from frontdesk.cli.opening import directory_argument, open_desk
+from frontdesk.errors import FrontdeskError
+
+if TYPE_CHECKING:
+    from frontdesk.desk import Desk
+    from frontdesk.dialogue.messages import Button, Customer, Message
+
+
+@click.command()
+@directory_argument
+@click.option("--subject", default="demo", show_default=True, help="The customer's id.")
+@click.option("--conversation", help="The id of a conversation to go on with.")
+@click.option("--debug", is_flag=True, help="Show each turn's commands, stack and slots.")
+def chat(directory: Path | None, subject: str, conversation: str | None, debug: bool) -> None:
+    """Talk to the assistant. /1 presses the first button, an empty line looks for news, and Ctrl-D ends."""
+    from frontdesk.dialogue.messages import Customer
+
+    desk = open_desk(directory)
+    desk.warm()
+    customer = Customer(id=subject, permissions=desk.assistant.spec.default_permissions)
+    terminal = _Terminal(desk, customer, conversation or secrets.token_hex(4), debug)
+    click.secho(f"{desk.assistant.spec.name}, conversation {terminal.conversation}.", dim=True)
+    click.secho("/1 presses the first button, an empty line looks for news, and Ctrl-D ends.", dim=True)
+    terminal.catch_up(own=True)
+    while True:
+        click.secho("> ", nl=False, bold=True)
+        if not (line := sys.stdin.readline()):
+            return click.echo()
+        if not sys.stdin.isatty():
+            click.echo(line.rstrip())
+        terminal.send(line.strip())
+
+
+@dataclass
+class _Terminal:
+    desk: Desk
+    customer: Customer
+    conversation: str
+    debug: bool
+    seen: str | None = None
+    buttons: list[Button] = field(default_factory=list)
+
+    def send(self, line: str) -> None:
+        from pydantic import ValidationError
+
+        from frontdesk.api.chat import ChatRequest
+        from frontdesk.api.problems import invalid
+
+        pressed = {f"/{number}": button.id for number, button in enumerate(self.buttons, 1)}.get(line)
+        try:
+            if line:
+                text = None if pressed else line
+                ChatRequest(conversation_id=self.conversation, text=text, button=pressed).send(self.desk, self.customer)
+            else:
+                self.desk.sweeper().run(30)
+        except ValidationError as error:
+            click.secho(invalid(error).detail, fg="red")
+        except FrontdeskError as error:
+            click.secho(str(error), fg="red")
+        else:
+            self.catch_up()
+            if self.debug and line:
+                self._explain()
+
+    def catch_up(self, own: bool = False) -> None:
+        from frontdesk.conversations.transcripts import read_transcript
+
+        ref = self.desk.hasher.conversation(self.customer.id, self.conversation)
+        while self.desk.store.get(ref.turn(1)):
+            transcript = read_transcript(self.desk.store, ref, self.seen)
+            if not transcript.messages:
+                return
+            self.seen = transcript.next
+            for message in transcript.messages:
+                if message.sender != "customer":
+                    self._show(message)
+                elif own:
+                    click.echo(f"> {message.text}")
+
+    def _show(self, message: Message) -> None:
+        click.secho(f"{'Staff: ' if message.sender == 'staff' else ''}{message.text}", fg="cyan")
+        for citation in message.citations:
+            click.secho(f"  Source: {citation.title} ({citation.source})", dim=True)
+        if message.card and message.card.approval_id:
+            click.secho(f"  Approval {message.card.approval_id}", dim=True)
+        self.buttons = message.buttons or self.buttons
+        for number, button in enumerate(message.buttons, 1):
+            click.secho(f"  /{number} {button.title}", fg="green")
+
+    def _explain(self) -> None:
+        from frontdesk.conversations.inspection import describe
+
+        ref = self.desk.hasher.conversation(self.customer.id, self.conversation)
+        for line in describe(self.desk.store, ref):
+            click.secho(f"  | {line}", fg="yellow")

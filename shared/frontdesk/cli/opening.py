@@ -1,0 +1,17 @@
+"""The DIR argument, and the desk that it names."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from frontdesk.desk import Desk
+from frontdesk.settings import Settings
+
+directory_argument = click.argument("directory", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+
+
+def open_desk(directory: Path | None = None) -> Desk:
+    settings = Settings.load()
+    return Desk(settings.model_copy(update={"assistant": directory or settings.assistant}))

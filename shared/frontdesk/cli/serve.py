@@ -1,0 +1,48 @@
+"""`frontdesk serve`: everything that a deployed stack does, in one process on loopback."""
+
+from __future__ import annotations
+
+import logging
+import socket
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from frontdesk.cli.opening import directory_argument, open_desk
+
+
+@click.command()
+@directory_argument
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one.")
+@click.option("--no-sweep", is_flag=True, help="Do not run the expiry loop.")
+def serve(directory: Path | None, port: int, no_sweep: bool) -> None:
+    """Serve both APIs and the pages, expire approvals, and reload the assistant when it is edited."""
+    import uvicorn
+
+    from frontdesk.api.apps import build_app
+    from frontdesk.cli.background import keep_reloading, keep_sweeping, running
+    from frontdesk.telemetry import log
+
+    log.setLevel(logging.INFO)
+    desk = open_desk(directory)
+    desk.warm()
+    app = build_app(desk)
+    with ExitStack() as stack:
+        listener = stack.enter_context(_listen(port))
+        stack.enter_context(running(keep_reloading, app.state))
+        if not no_sweep:
+            stack.enter_context(running(keep_sweeping, app.state))
+        click.echo(f"{desk.assistant.spec.name} is at http://127.0.0.1:{listener.getsockname()[1]}")
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=int(desk.settings.turn_seconds))
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(("127.0.0.1", port), backlog=2048)
+    except OSError as error:
+        raise click.ClickException(f"Port {port} cannot be used: {error.strerror}. Choose one with --port.") from None
+    # Connections inherit it. Without it, each reply waits 40 ms for a delayed acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

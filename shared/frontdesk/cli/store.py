@@ -1,0 +1,17 @@
+"""`frontdesk store`: look after the configured store."""
+
+import click
+
+from frontdesk.cli.opening import open_desk
+
+
+@click.group()
+def store() -> None:
+    """Look after the store that FRONTDESK_STORE names."""
+
+
+@store.command()
+def init() -> None:
+    """Create the tables. Any that exist are left as they are."""
+    open_desk().store.create()
+    click.echo("The store is ready.")

@@ -1,0 +1,59 @@
+"""What the three Lambda handlers are made of."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal
+
+from aws_lambda_powertools import Logger, Metrics
+
+from frontdesk.desk import Desk
+from frontdesk.settings import Settings
+from frontdesk.telemetry import log, send_metrics_to
+
+if TYPE_CHECKING:
+    from aws_lambda_powertools.utilities.typing import LambdaContext
+
+Handler = Callable[[dict[str, Any], "LambdaContext"], dict[str, Any]]
+
+_HEAD_START_SECONDS = 5
+_SWEEP_SECONDS = 55
+
+
+def api_handler(side: Literal["customer", "staff"]) -> Handler:
+    from mangum import Mangum
+
+    from frontdesk.api.apps import build_app, customer_routers, staff_routers
+
+    desk = Desk(Settings.load())
+    routers = customer_routers() if side == "customer" else staff_routers()
+    return _observed(Mangum(build_app(desk, routers), lifespan="off"))
+
+
+def expire_handler() -> Handler:
+    desk = Desk(Settings.load())
+
+    def expire(_: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+        left = context.get_remaining_time_in_millis() / 1000 if context else _SWEEP_SECONDS
+        swept = desk.sweeper(_HEAD_START_SECONDS).run(min(_SWEEP_SECONDS, left * 0.95))
+        return {"done": dict(swept.done), "failed": swept.failed, "more": swept.more}
+
+    return _observed(expire)
+
+
+def _observed(handler: Callable[[Any, Any], dict[str, Any]]) -> Handler:
+    logger, metrics = Logger(), Metrics(namespace="Frontdesk")
+    log.handlers, log.propagate = [logger.registered_handler], False
+    log.setLevel(logging.INFO)
+    send_metrics_to(lambda name, value: metrics.add_metric(name, "Seconds" if "Seconds" in name else "Count", value))
+
+    def observed(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+        logger.set_correlation_id(event.get("requestContext", {}).get("requestId") or event.get("id"))
+        try:
+            return handler(event, context)
+        finally:
+            if metrics.metric_set:
+                metrics.flush_metrics()
+
+    return observed
