@@ -51,6 +51,13 @@ class Outcome:
     taken_out_of_scope: int
 
 
+@dataclass(frozen=True)
+class Timing:
+    elapsed: float
+    cpu: float
+    """Leaves out the wait for a core on a busy machine."""
+
+
 class Remembering:
     """Embeds each text once for all seeds. The timed runs do without it."""
 
@@ -132,8 +139,8 @@ def _two_hundred_flows(clinc: DataSet, banking: DataSet, model: Embedder) -> Ite
     train = clinc.train | {flow: banking.train[flow] for flow in extra}
     both = DataSet("200 flows", train, clinc.test + [row for row in banking.test if row[1] in extra])
     runs = []
-    times: list[float] = []
-    ngram_times: list[float] = []
+    times: list[Timing] = []
+    ngram_times: list[Timing] = []
     for seed in SEEDS:
         fast_path = _fit(both.sample(seed), model)
         test = random.Random(seed).sample(both.test, 1000)
@@ -141,21 +148,23 @@ def _two_hundred_flows(clinc: DataSet, banking: DataSet, model: Embedder) -> Ite
         ngram_times += _milliseconds(_fit(both.sample(seed), None), test)
         runs.append(_score(fast_path, test))
     yield "200 flows, 10 examples", "still routes", _summary(runs)
-    for figure, values in (("200 flows", times), ("200 flows, n-grams alone", ngram_times)):
+    for figure, timings in (("200 flows", times), ("200 flows, n-grams alone", ngram_times)):
+        values = [timing.elapsed for timing in timings]
         cuts = quantiles(values, n=20)
         measured = f"mean {mean(values):.1f} ms, median {cuts[9]:.1f} ms, p95 {cuts[18]:.1f} ms"
         yield f"{figure}: time for a message", "< 5 ms", measured + (" (missed)" if mean(values) >= 5 else "")
+        yield f"{figure}: CPU time for a message", "", f"mean {mean(timing.cpu for timing in timings):.1f} ms"
 
     start = time.perf_counter()
     _fit(dict(list(clinc.sample(0, 30).items())[:20]), model)
     yield "Fitting 20 flows of 30 examples", "", f"{time.perf_counter() - start:.1f} s"
 
 
-def _milliseconds(fast_path: FastPath, test: Labelled) -> Iterator[float]:
+def _milliseconds(fast_path: FastPath, test: Labelled) -> Iterator[Timing]:
     for text, _ in test:
-        start = time.perf_counter()
+        start, cpu = time.perf_counter(), time.process_time()
         fast_path.predict(text)
-        yield 1000 * (time.perf_counter() - start)
+        yield Timing(1000 * (time.perf_counter() - start), 1000 * (time.process_time() - cpu))
 
 
 def _fit(examples: Examples, embedder: Embedder | None) -> FastPath:
