@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from frontdesk.errors import InvalidRequest
 from frontdesk.store.base import Item, Store, Table
 
 T = TypeVar("T")
 
 # A filter that matches little must not turn one request into a scan.
 _ROUNDS = 5
+_POSITION = re.compile(r"[0-9-]{10}T[0-9:.]{12}Z#[!-~]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,8 @@ def page(
     table: Table = "main",
 ) -> Page[T]:
     """Merge the named lists, keeping each item for which `keep` returns something."""
+    if after and not _POSITION.fullmatch(after):
+        raise InvalidRequest("`after` must be the `next` of an earlier page.")
     found: list[T] = []
     for attempt in range(_ROUNDS):
         low, high = (between[0], after or between[1]) if newest_first else (after or between[0], between[1])

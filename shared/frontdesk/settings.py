@@ -41,6 +41,7 @@ class Settings(BaseSettings):
     staff_issuer: str | None = None
     staff_audience: str | None = None
     role_claim: str = "roles"
+    staff_roles: str = ""
     permission_claim: str = "permissions"
     cors_origins: str = ""
 

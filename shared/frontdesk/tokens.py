@@ -44,12 +44,10 @@ class Tokens:
             issuer = jwt.decode(token, options={"verify_signature": False}).get("iss")
             if not issuer or issuer not in (self._settings.customer_issuer, self._settings.staff_issuer):
                 raise Unauthenticated("The token is not from an issuer that this service trusts.")
-            key = published_keys(issuer).get_signing_key_from_jwt(token)
+            key = _signing_key(issuer, jwt.get_unverified_header(token).get("kid", ""))
             return jwt.decode(token, key.key, _PUBLIC_KEY_ALGORITHMS, options)
         except jwt.ExpiredSignatureError:
             raise Unauthenticated("The token has expired.") from None
-        except jwt.PyJWKClientConnectionError:
-            raise IssuerUnreachable("The token's issuer did not send its keys. Try again.") from None
         except (jwt.PyJWTError, TypeError, UnicodeError):
             # PyJWT raises TypeError when the token's algorithm does not suit the key.
             raise Unauthenticated("The token is not valid.") from None
@@ -58,6 +56,21 @@ class Tokens:
     def _secret(self) -> str:
         secret = self._settings.jwt_secret
         return secret.get_secret_value() if secret else keys.kept_secret(self._store, "jwt")
+
+
+def _signing_key(issuer: str, key_id: str) -> jwt.PyJWK:
+    """A fault of the issuer's is not a 401, which would sign every customer out."""
+    try:
+        client = published_keys(issuer)
+        client.get_signing_keys()
+        try:
+            return client.get_signing_key(key_id)
+        except jwt.PyJWKClientConnectionError:
+            raise
+        except jwt.PyJWKClientError:
+            raise Unauthenticated("The token is not signed with one of its issuer's keys.") from None
+    except (jwt.PyJWTError, OSError, ValueError):
+        raise IssuerUnreachable("The token's issuer did not send its keys. Try again.") from None
 
 
 @lru_cache

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from typing import Annotated
 
 from fastapi import Path, Query
@@ -11,7 +12,8 @@ from frontdesk import limits
 
 
 def _not_blank(text: str) -> str:
-    if not text.strip():
+    # Spaces, controls and zero-width marks: nothing that a person could see.
+    if all(unicodedata.category(character) in ("Zs", "Zl", "Zp", "Cc", "Cf") for character in text):
         raise ValueError("it is empty")
     return text
 

@@ -36,7 +36,10 @@ def staff_of(claims: Claims, settings: Settings) -> Staff:
 def _staff_roles(claims: Claims, settings: Settings) -> tuple[str, ...]:
     if not _is_for(claims, settings, settings.staff_issuer, settings.staff_audience):
         return ()
-    return _names(claims.get(settings.role_claim) or claims.get("cognito:groups"))
+    roles = _names(claims.get(settings.role_claim) or claims.get("cognito:groups"))
+    # An issuer that serves customers too may put them in groups, which must not make them staff.
+    counted = settings.staff_roles.replace(",", " ").split()
+    return tuple(role for role in roles if role in counted) if counted else roles
 
 
 def _is_for(claims: Claims, settings: Settings, issuer: str | None, audiences: str | None) -> bool:
