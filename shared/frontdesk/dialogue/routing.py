@@ -66,9 +66,10 @@ def trigger(dialogue: Dialogue, command: TriggerFlow, taken: Sequence[Frame] = (
 
 
 def menu(dialogue: Dialogue, flows: Iterable[str] | None = None) -> list[Option]:
-    """A button for each of these flows, or else for every flow, and one for a person."""
+    """A button for each of these flows, or else for the assistant's menu, and one for a person."""
     known = dialogue.assistant.definition.flows
     language = dialogue.conversation.language
-    offered = islice((flow for flow in (known if flows is None else flows) if on_offer(dialogue, flow)), limits.BUTTONS)
+    flows = (dialogue.assistant.spec.menu or known) if flows is None else flows
+    offered = islice((flow for flow in flows if on_offer(dialogue, flow)), limits.BUTTONS)
     options = [Option(title=known[flow].title(language), commands=[TriggerFlow(flow=flow)]) for flow in offered]
     return [*options, Scope(dialogue).option("person", Simple(command="human_handoff"))]

@@ -10,7 +10,11 @@ from frontdesk.assistant.flow import Flow
 
 
 def check_agents(survey: Survey) -> None:
-    agents = survey.assistant.agents
+    agents, flows = survey.assistant.agents, survey.assistant.definition.flows
+    for index, flow in enumerate(survey.assistant.spec.menu):
+        if flow not in flows and not survey.assistant.was_written("flows", flow):
+            fix = suggest(flow, flows, "Define it under `flows`.")
+            survey.report(At("assistant", "menu", (index,)), f"Unknown flow `{flow}`.", fix)
     for agent in agents.values():
         for index, peer in enumerate(agent.spec.peers):
             if peer not in agents and not survey.assistant.was_written("agents", peer):

@@ -16,7 +16,7 @@ class Confidence(Spec):
     @model_validator(mode="after")
     def _ordered(self) -> Self:
         if self.clarify > self.dispatch:
-            raise ValueError("`clarify` cannot be above `dispatch`")
+            raise ValueError("`clarify` cannot be above `dispatch`; lower it")
         return self
 
 
@@ -26,6 +26,7 @@ class AssistantSpec(Spec):
     currency: str = Field("USD", pattern=r"^[A-Z]{3}$")
     default_permissions: Names = ()
     customer_claims: dict[str, str] = {}
+    menu: Names = ()
     topology: Literal["supervisor", "hierarchical", "network"] = "supervisor"
     confidence: Confidence = Field(default_factory=Confidence)
     max_actions: int = Field(10, ge=1, le=200)

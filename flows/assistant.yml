@@ -1,0 +1,14 @@
+# The sample shop. Each subfolder is an agent; what they share is in orders.yml.
+assistant:
+  name: Hearth & Home
+  languages: [en, zh]
+  currency: USD
+  default_permissions: [order:change, refund:apply]
+  instructions: The shop sells goods for the home and kitchen.
+  menu: [track_shipment, refund_order, change_address, cancel_order, list_orders, product_question]
+
+responses:
+  # The built-in "Cancel" would be ambiguous under "Cancel order 1004?".
+  utter_default_button_decline:
+    - text: "No, leave it"
+      translation: {zh: "不用了"}
