@@ -3,13 +3,16 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run test lint bench lock
+.PHONY: run test test-slow lint bench lock
 
 run: .venv/.run
 	$(BIN)/frontdesk serve --port $(or $(PORT),8000)
 
 test: .venv/.dev .tools/ministack/.installed
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal -m "not slow"
+
+test-slow: .venv/.dev .tools/ministack/.installed
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal -m slow
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
