@@ -48,7 +48,7 @@ class Desk:
         models: Models | None = None,
         notifier: Notifier | None = None,
     ) -> None:
-        self.settings, self.clock, self.notifier = settings, clock, notifier
+        self.settings, self.clock = settings, clock
         self.store = store or open_store(settings.store, audit_table=settings.audit_table)
         self.hasher = keys.Hasher(self.store)
         self._building = threading.RLock()
@@ -56,6 +56,14 @@ class Desk:
             self.loaded = loaded
         if models:
             self.models = models
+        if notifier:
+            self.notifier = notifier
+
+    @cached_property
+    def notifier(self) -> Notifier | None:
+        from frontdesk.conversations.sockets import GatewaySockets
+
+        return GatewaySockets(self.settings.websocket_endpoint) if self.settings.websocket_endpoint else None
 
     @cached_property
     def loaded(self) -> Loaded:

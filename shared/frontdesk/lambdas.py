@@ -28,7 +28,16 @@ def api_handler(side: Literal["customer", "staff"]) -> Handler:
 
     desk = Desk(Settings.load())
     routers = customer_routers() if side == "customer" else staff_routers()
-    return _observed(Mangum(build_app(desk, routers), lifespan="off"))
+    http = Mangum(build_app(desk, routers), lifespan="off")
+
+    def dispatch(event: dict[str, Any], context: Any) -> dict[str, Any]:
+        if side == "customer" and "connectionId" in event.get("requestContext", {}):
+            from frontdesk.api.channels.gateway import handle_socket_event
+
+            return handle_socket_event(desk, event)
+        return http(event, context)
+
+    return _observed(dispatch)
 
 
 def expire_handler() -> Handler:

@@ -16,8 +16,9 @@ from frontdesk.desk import Desk
 
 def customer_routers() -> list[APIRouter]:
     from frontdesk.api import chat, me
+    from frontdesk.api.channels import rasa
 
-    return [chat.router, me.router]
+    return [chat.router, me.router, rasa.router]
 
 
 def staff_routers() -> list[APIRouter]:

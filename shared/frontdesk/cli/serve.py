@@ -21,13 +21,15 @@ def serve(directory: Path | None, port: int, no_sweep: bool) -> None:
     import uvicorn
 
     from frontdesk.api.apps import build_app
+    from frontdesk.api.channels.local import add_local_channels
     from frontdesk.cli.background import keep_reloading, keep_sweeping, running
     from frontdesk.telemetry import log
 
     log.setLevel(logging.INFO)
     desk = open_desk(directory)
-    desk.warm()
     app = build_app(desk)
+    add_local_channels(app)
+    desk.warm()
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(port))
         stack.enter_context(running(keep_reloading, app.state))
