@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+LAMBDA_VERSION := $(shell sed -n 's/^ *Runtime: python//p' template.yaml)
 
 .PHONY: run test test-slow lint bench lock
 
@@ -26,6 +27,8 @@ bench: .venv/.dev .tools/ministack/.installed
 lock: $(BIN)/uv
 	$(LOCK) pyproject.toml requirements/dev.in --all-extras -o requirements/dev.txt
 	$(LOCK) pyproject.toml --extra embeddings -c requirements/dev.txt -o requirements/run.txt
+	$(BIN)/uv pip compile --quiet --python-platform linux --python-version $(LAMBDA_VERSION) --no-header --no-annotate pyproject.toml \
+		--extra embeddings --excludes requirements/layer.excludes -c requirements/dev.txt -o shared/frontdesk/deploy/requirements.txt
 
 $(BIN)/uv:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Frontdesk needs Python 3.11 or newer: make PYTHON=python3.11")'

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from aws_lambda_powertools import Logger, Metrics
 
+from frontdesk.deploy.runtime import prepare_environment, prepare_snapshot
 from frontdesk.desk import Desk
 from frontdesk.settings import Settings
 from frontdesk.telemetry import log, send_metrics_to
@@ -26,7 +27,9 @@ def api_handler(side: Literal["customer", "staff"]) -> Handler:
 
     from frontdesk.api.apps import build_app, customer_routers, staff_routers
 
+    prepare_environment()
     desk = Desk(Settings.load())
+    prepare_snapshot(desk)
     routers = customer_routers() if side == "customer" else staff_routers()
     http = Mangum(build_app(desk, routers), lifespan="off")
 
@@ -41,6 +44,7 @@ def api_handler(side: Literal["customer", "staff"]) -> Handler:
 
 
 def expire_handler() -> Handler:
+    prepare_environment()
     desk = Desk(Settings.load())
 
     def expire(_: dict[str, Any], context: LambdaContext) -> dict[str, Any]:

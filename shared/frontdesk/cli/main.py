@@ -20,9 +20,11 @@ _COMMANDS = {
     "schema": "schema",
     "build": "build",
     "eval": "evaluate",
+    "report": "report",
     "token": "token",
     "store": "store",
     "sweep": "sweep",
+    "layer": "layer",
 }
 
 

@@ -1,0 +1,115 @@
+"""Builds the Lambda layer, with no Docker and from whichever copy of frontdesk is running."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from frontdesk.artifacts import Artifacts
+from frontdesk.assistant.faults import AssistantError
+from frontdesk.assistant.model import Assistant
+from frontdesk.deploy.programs import find_python, find_uv, run
+from frontdesk.deploy.runtime import ASSISTANT, CACHE, LIBRARIES
+from frontdesk.deploy.target import Target
+from frontdesk.deploy.trimming import trim
+from frontdesk.errors import ConfigurationError
+from frontdesk.loading import load
+from frontdesk.settings import Settings
+
+MIB = 2**20
+# Lambda allows 250 MiB for a function and its layers together.
+MAX_BYTES = 245 * MIB
+
+_PACKAGE = Path(__file__).parents[1]
+_PINS = Path(__file__).with_name("requirements.txt")
+_OWN_REQUIREMENTS = "infra/layer/requirements.txt"
+
+_TRIAL = """
+import sys
+from pathlib import Path
+from frontdesk.actions.registry import discover
+from frontdesk.assistant.loader import read_assistant
+assistant = read_assistant(Path(sys.argv[1]))
+discover(assistant)
+sys.exit("\\n".join(f"{fault.place}: {fault.message}" for fault in assistant.faults if not fault.warning) or None)
+"""
+
+
+def build_layer(project: Path, output: Path) -> int:
+    """Fill `output`, and return its size in bytes."""
+    target = Target.read(project / "template.yaml")
+    if output.exists() and any(output.iterdir()):
+        raise ConfigurationError(f"{output} is not empty. Name a new folder.")
+    assistant = _checked(project / "flows")
+    python = find_python(target.python_version)
+    libraries = output / LIBRARIES
+
+    # .env stays behind with the other hidden files, since it may hold secrets.
+    _copy(assistant.root, output / ASSISTANT, ".*")
+    settings = Settings.model_construct(cache=output / CACHE, embeddings=target.embeddings)
+    Artifacts(settings, assistant, packaged=True).build()
+    _install(target, python, project / _OWN_REQUIREMENTS, libraries)
+    _copy(_PACKAGE, libraries / "frontdesk", "_starter")
+    trim(libraries, assistant.spec.languages, [libraries / "frontdesk", output / ASSISTANT])
+    _compile(python, output)
+
+    size = _require_room(output)
+    if target.runs_here:
+        failure = f"The assistant does not load in the layer. Add what its actions import to {_OWN_REQUIREMENTS}."
+        trial = [python, "-S", "-B", "-P", "-c", _TRIAL, output / ASSISTANT]
+        run(trial, failure, os.environ | {"PYTHONPATH": str(libraries)})
+    return size
+
+
+def _checked(folder: Path) -> Assistant:
+    if not folder.is_dir():
+        raise ConfigurationError(f"There is no assistant at {folder}.")
+    # A backend's address may be left for the stack's Variables.
+    assistant = load(folder, environment_matters=False).assistant
+    if faults := [fault for fault in assistant.faults if fault.level != "warning"]:
+        raise AssistantError(faults)
+    return assistant
+
+
+def _copy(source: Path, destination: Path, *ignored: str) -> None:
+    shutil.copytree(source, destination, ignore=shutil.ignore_patterns("__pycache__", *ignored))
+    # Lambda runs as another user.
+    for path in (destination, *destination.rglob("*")):
+        path.chmod(0o755 if path.is_dir() else 0o644)
+
+
+def _install(target: Target, python: Path, own: Path, libraries: Path) -> None:
+    install = [*find_uv(), "pip", "install", "--quiet", "--python", python, "--target", libraries]
+    install += ["--python-platform", target.wheel_platform, "--only-binary", ":all:", "--link-mode", "copy"]
+    pins = _PINS.read_text().splitlines()
+    if target.embeddings != "local":
+        pins = [pin for pin in pins if not pin.startswith(("onnxruntime=", "tokenizers="))]
+    with tempfile.TemporaryDirectory() as folder:
+        wanted = Path(folder, "requirements.txt")
+        wanted.write_text("\n".join(pins))
+        run([*install, "--no-deps", "--requirement", wanted], "The layer's libraries could not be installed.")
+    if own.is_file():
+        run([*install, "--requirement", own, "--constraint", _PINS], f"{own} could not be installed.")
+
+
+def _compile(python: Path, layer: Path) -> None:
+    # Lambda cannot write bytecode, and a zip file loses the times that it is otherwise checked against.
+    options = ["-q", "-j", "0", "--invalidation-mode", "unchecked-hash", "-s", str(layer), "-p", "/opt"]
+    run([python, "-m", "compileall", *options, layer], "Some of the layer's Python does not compile.")
+
+
+def _require_room(layer: Path) -> int:
+    sizes = Counter[str]()
+    for file in layer.rglob("*"):
+        if file.is_file():
+            sizes["/".join(file.relative_to(layer).parts[:2])] += file.stat().st_size
+    if sizes.total() > MAX_BYTES:
+        largest = ", ".join(f"{name} ({size / MIB:.0f})" for name, size in sizes.most_common(5))
+        raise ConfigurationError(
+            f"The layer is {sizes.total() / MIB:.0f} MiB, and the limit is {MAX_BYTES // MIB}. Largest: {largest}. "
+            "Remove something, or change Embeddings in template.yaml from `local`."
+        )
+    return sizes.total()

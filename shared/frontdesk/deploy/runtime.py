@@ -1,0 +1,55 @@
+"""How a function starts: where the layer keeps things, the stack's variables, and SnapStart."""
+
+from __future__ import annotations
+
+import os
+import random
+import shlex
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from frontdesk.errors import ConfigurationError
+
+if TYPE_CHECKING:
+    from frontdesk.desk import Desk
+
+# The layer's folders.
+LIBRARIES, ASSISTANT, CACHE = "python", "flows", "cache"
+
+
+def stack_variables(environment: Mapping[str, str]) -> dict[str, str]:
+    """The template's Variables parameter. CloudFormation cannot turn it into an environment, so it arrives as text."""
+    try:
+        return dict(pair.split("=", 1) for pair in shlex.split(environment.get("FRONTDESK_VARIABLES", "")))
+    except ValueError:
+        raise ConfigurationError("Variables must be NAME=value pairs between spaces.") from None
+
+
+def prepare_environment() -> None:
+    libraries = Path(__file__).parents[2]
+    if libraries.name == LIBRARIES:
+        os.environ.setdefault("FRONTDESK_ASSISTANT", str(libraries.with_name(ASSISTANT)))
+        os.environ.setdefault("FRONTDESK_CACHE", str(libraries.with_name(CACHE)))
+    os.environ.update(stack_variables(os.environ))
+
+
+def prepare_snapshot(desk: Desk) -> None:
+    """Under SnapStart, do the slow work before the snapshot, and share nothing between its copies."""
+    if os.environ.get("AWS_LAMBDA_INITIALIZATION_TYPE") != "snap-start":
+        return
+
+    def renew() -> None:
+        from aws_lambda_powertools.utilities import parameters
+
+        # Our ids come from the kernel, which Lambda reseeds. LangGraph's come from `random`.
+        random.seed()
+        parameters.clear_caches()
+        for part in (desk.store, *desk.models.all):
+            if reconnect := getattr(part, "reconnect", None):
+                reconnect()
+
+    desk.warm()
+    # The runtime provides this module.
+    import_module("snapshot_restore_py").register_after_restore(renew)
