@@ -83,7 +83,8 @@ def _add_files(assistant: Assistant, registry: Registry, package: str) -> None:
             place = Place(str(file), _line_of(error, file))
             message = f"The file cannot be loaded: {type(error).__name__}: {error}."
             missing = isinstance(error, ModuleNotFoundError)
-            fix = "Install it, or import a file beside this one with `from .name import ...`." if missing else ""
+            install = "Install it, or import a file beside this one with `from .name import ...`."
+            fix = install if missing else "Repair it, or move it out of `actions/`."
             if missing and rasas:
                 # Most likely a helper of the code that was left out. An action that it held is reported as missing.
                 assistant.faults.append(Fault(place, message, fix, "warning"))
@@ -94,9 +95,16 @@ def _add_files(assistant: Assistant, registry: Registry, package: str) -> None:
 
 def _add_module(assistant: Assistant, registry: Registry, module: ModuleType, file: Path | None) -> None:
     for _, found in inspect.getmembers(module, inspect.isclass):
-        if found.__module__ != module.__name__ or inspect.isabstract(found):
+        if found.__module__ != module.__name__:
             continue
-        if issubclass(found, Policy):
+        if inspect.isabstract(found):
+            # A base class has no name of its own, so one with a name was meant to run.
+            if file and issubclass(found, Action) and "name" in vars(found) and "run" in found.__abstractmethods__:
+                place = Place(str(file), inspect.getsourcelines(found)[1])
+                fix = "Add `async def run(self, tracker, domain, **kwargs)`."
+                assistant.faults.append(Fault(place, f"`{found.__name__}` has no `run`.", fix))
+                assistant.note_unread(file)
+        elif issubclass(found, Policy):
             registry.policies.append(found())
         elif issubclass(found, Action) and hasattr(found, "name"):
             registered = (action for action in REGISTERED.values() if type(action) is found)

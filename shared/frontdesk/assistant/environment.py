@@ -20,7 +20,6 @@ VARIABLE = re.compile(r"\$\{(?P<variable>[A-Z_][A-Z0-9_]*|[A-Za-z0-9_]+(?=:-))(?
 class UnsetVariable(ConfigurationError):
     def __init__(self, name: str) -> None:
         super().__init__(f"`${{{name}}}` is not set.")
-        self.name = name
         self.fix = f"Set it in the environment or .env, or write `${{{name}:-default}}`."
 
 

@@ -134,6 +134,11 @@ def parse(text: str) -> ast.expr:
             raise ExpressionError(f"`{ast.unparse(node)}` is not a value")
         if isinstance(node, ast.Call) and ast.unparse(node.func) not in _FUNCTIONS:
             raise ExpressionError(f"the only functions are {', '.join(_FUNCTIONS)}")
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod) and isinstance(node.right, ast.Constant):
+            try:
+                re.compile(str(node.right.value))
+            except re.error as error:
+                raise ExpressionError(f"the pattern is broken: {error}; escape or close its brackets") from None
         if not isinstance(node, ast.Name) or node.id in known or node in called:
             continue
         if node.id.lower() not in _CONSTANTS or (node.id.lower() == "empty" and node not in compared):

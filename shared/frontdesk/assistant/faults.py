@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -46,5 +47,14 @@ class AssistantError(ConfigurationError):
 
 
 def suggest(name: str, known: Iterable[str], otherwise: str) -> str:
-    close = difflib.get_close_matches(name, list(known), n=1, cutoff=0.7)
-    return f"Did you mean `{close[0]}`?" if close else otherwise
+    if hidden := next((character for character in name if not character.isprintable()), None):
+        return f"It holds the invisible character U+{ord(hidden):04X}; type it again."
+    close = closest(name, known)
+    return f"Did you mean `{close}`?" if close else otherwise
+
+
+def closest(name: str, known: Iterable[str]) -> str | None:
+    """The known name that was most likely meant, whatever the case or width of its letters."""
+    folded = {option.casefold(): option for option in known}
+    close = difflib.get_close_matches(unicodedata.normalize("NFKC", name).casefold(), folded, n=1, cutoff=0.7)
+    return folded[close[0]] if close else None

@@ -59,6 +59,9 @@ def json_schema() -> dict[str, Any]:
     for model, keys in ((schema, rasa.TOP_LEVEL), *((models[name], keys) for name, keys in _RASA_KEYS.items())):
         for key, instead in keys.items():
             model["properties"][key] = {"deprecated": True, "description": f"Rasa's key is not supported. {instead}"}
+    models["SlotMapping"]["properties"]["type"]["anyOf"].append({"const": "custom", "deprecated": True})
+    from_nlu = {"type": "object", "properties": {"type": {"enum": list(rasa.NLU_MAPPINGS)}}, "required": ["type"]}
+    models["SlotMapping"] = {"anyOf": [models["SlotMapping"], from_nlu | {"deprecated": True}]}
     # A recheck takes its condition under either name, which pydantic leaves out.
     recheck = models["Recheck"]
     recheck["properties"]["if"] = recheck["properties"]["condition"]

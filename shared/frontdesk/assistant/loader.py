@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from frontdesk.assistant import rasa
 from frontdesk.assistant.definition import ROOT_AGENT, expand
-from frontdesk.assistant.environment import Environment, UnsetVariable
+from frontdesk.assistant.environment import VARIABLE, Environment, UnsetVariable
 from frontdesk.assistant.faults import Fault, KeyPath, Place, suggest
 from frontdesk.assistant.flow import Flow
 from frontdesk.assistant.model import ANY, BUILT_IN_ACTIONS, Agent, Assistant, WrittenTest
@@ -99,12 +99,12 @@ def _open(assistant: Assistant, file: Path, dialect: rasa.Dialect) -> Document:
     assistant.faults += document.faults
     if not isinstance(document.data, dict):
         if document.data is not None:
-            fix = f"Start with one of {', '.join(TOP_LEVEL)}."
+            fix = f"Start with one of {', '.join(TOP_LEVEL)}, followed by `:`."
             assistant.faults.append(Fault(document.place(()), "The file is not a mapping of keys to values.", fix))
         if document.data is not None or document.faults:
             assistant.note_unread(file)
         document.data = {}
-    elif document.faults:
+    elif any(not fault.warning for fault in document.faults):
         # The second of two sections with the same key was left out.
         assistant.note_unread(file)
 
@@ -124,10 +124,14 @@ def _reporting(assistant: Assistant, document: Document, *path: str) -> Iterator
         yield
     except ValidationError as error:
         assistant.faults += explain(error, document, path)
-    except UnsetVariable as error:
-        written = texts(reduce(getitem, path, document.data), path)
-        where = next((where for where, text in written if f"${{{error.name}}}" in text), path)
-        assistant.faults.append(Fault(document.place(where), str(error), error.fix))
+    except UnsetVariable:
+        # Expansion stopped at the first, and there may be more.
+        for where, text in texts(reduce(getitem, path, document.data), path):
+            for match in VARIABLE.finditer(text):
+                try:
+                    assistant.environment.resolve(match)
+                except UnsetVariable as error:
+                    assistant.faults.append(Fault(document.place(where), str(error), error.fix))
     except ConfigurationError as error:
         assistant.faults.append(Fault(document.place(path), str(error)))
 

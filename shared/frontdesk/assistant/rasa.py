@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -36,6 +37,7 @@ MAPPING = {
     **dict.fromkeys(["action", "run_action_every_turn"], "The action runs only where a step names it."),
     **dict.fromkeys(["coexistence_system", "allow_nlu_correction", "conditions"], _IGNORED),
 }
+NLU_MAPPINGS = ("from_entity", "from_text", "from_intent", "from_trigger_intent")
 VARIANT = dict.fromkeys(
     ["image", "custom", "attachment", "elements", "quick_replies", "metadata", "id", "allow_interruptions"],
     "Only the text and buttons are sent.",
@@ -106,6 +108,8 @@ class Dialect:
         for name, variants in _entries(data, "responses"):
             if name in _RESPONSES:
                 self._warn(("responses", name), name, f"Only a step can send it; override `{_RESPONSES[name]}`.")
+            elif name == "utter_can_do_something_else":
+                self._warn(("responses", name), name, "Nothing is said when a flow ends; send it in a last step.")
             if isinstance(variants, list):
                 self._variants(variants, ("responses", name))
 
@@ -148,7 +152,7 @@ class Dialect:
         self._drop(slot.get("validation"), (*path, "validation"), VALIDATION)
         for index, mapping in enumerate(slot["mappings"]) if isinstance(slot.get("mappings"), list) else ():
             where, kind = (*path, "mappings", index), mapping.get("type") if isinstance(mapping, dict) else None
-            if kind in ("from_entity", "from_text", "from_intent", "from_trigger_intent"):
+            if kind in NLU_MAPPINGS:
                 self._warn(where, kind, "The slot is filled from what the customer says, as with `from_llm`.")
                 mapping.clear()
                 mapping["type"] = "from_llm"
@@ -159,6 +163,9 @@ class Dialect:
     def _variants(self, variants: list[Any], path: KeyPath) -> None:
         for_channels = 0
         for index, variant in enumerate(variants):
+            for where, translated in _button_translations(variant, (*path, index)):
+                if isinstance(translated, dict) and "payload" in translated:
+                    self._warn(where, "translation.payload", "A button has the same payload in every language.")
             if isinstance(variant, dict) and variant.keys() & VARIANT.keys():
                 self._drop(variant, (*path, index), VARIANT)
                 variant.setdefault("text", "")
@@ -171,8 +178,28 @@ class Dialect:
             variants.append({"text": ""})
 
 
+def differences(expression: str) -> Iterator[tuple[str, str]]:
+    """Where Rasa would give an expression another value, and how to say what is meant."""
+    text = re.sub(r""" "[^"]*" | '[^']*' """, "_", expression.lower(), flags=re.VERBOSE)
+    if word := re.search(r"(?<![\w.])(empty|undefined)\b", text):
+        yield f"Null counts as `{word[0]}` here, but not in Rasa", "Write `= null`, or `not` before the value."
+    groups = []
+    while inner := re.search(r"[(\[]([^()\[\]]*)[)\]]", text):
+        groups.append(inner[1])
+        text = text.replace(inner[0], " _ ")
+    if any(re.search(r"\band\b.*\bor\b", group, re.DOTALL) for group in (*groups, text)):
+        yield "`a and b or c` means `(a and b) or c` here, but `a and (b or c)` in Rasa", "Add brackets."
+
+
 def _entries(data: dict[str, Any], section: str) -> list[tuple[str, Any]]:
     return list(data[section].items()) if isinstance(data.get(section), dict) else []
+
+
+def _button_translations(variant: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Any]]:
+    buttons = variant.get("buttons") if isinstance(variant, dict) else None
+    for index, button in enumerate(buttons) if isinstance(buttons, list) else ():
+        for language, translated in _entries(button, "translation") if isinstance(button, dict) else ():
+            yield (*path, "buttons", index, "translation", language), translated
 
 
 def _listed(entries: Any) -> Iterator[tuple[int, str]]:

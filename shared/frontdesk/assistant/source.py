@@ -15,6 +15,16 @@ from frontdesk.assistant.faults import AssistantError, Fault, KeyPath, Place
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_SLIPS = {
+    r"^ *\t": "is indented with a tab; use spaces",
+    r"^```": "is a Markdown fence; remove it",
+    r"^(<{7}|={7}|>{7})": "is a merge conflict's marker; resolve the conflict",
+    r"^ *([\w-]+:|-)?[\u00a0\u3000]": "has a no-break or full-width space; type an ordinary one",
+    r"^[ -]*[\w-]+：": "has a full-width colon; type `: `",
+    r": +[“‘]": "has curly quotes; type straight ones",
+}
+# "Order #{order_id}" and "Order #12", where YAML takes the rest of the line for a comment.
+_CUT_SHORT = re.compile(r" #[{0-9]")
 
 
 class Plain(str):
@@ -61,8 +71,9 @@ def read_document(path: Path) -> Document:
             raise _fault(document, 1, f"The file is over {limits.YAML_BYTES:,} bytes.", "Split it.")
         text = path.read_text(encoding="utf-8-sig")
         _check_depth(document, text)
+        reader = _Reader(document, text)
         for root in yaml.compose_all(text, Loader=_LOADER):
-            if (data := _Reader(document).read(root, ())) is None:
+            if (data := reader.read(root, ())) is None:
                 continue
             if document.data is not None:
                 line = root.start_mark.line + 1
@@ -79,20 +90,32 @@ def read_document(path: Path) -> Document:
         start = error.context_mark.line + 1 if error.context_mark else line
         context = f"{error.context} from line {start}" if error.context and start != line else error.context
         problem = ", ".join(filter(None, [context, error.problem]))
-        fix = "Indent with spaces, not tabs, and quote text that holds `: ` or starts with `{`, `[`, `*` or `@`."
-        faults = _fault(document, line, f"Broken YAML: {problem}.", fix).faults
+        faults = _fault(document, line, f"Broken YAML: {problem}.", _cause(text, line)).faults
+        # libyaml looks ahead along a line, and may meet its own limit before ours is counted.
+        if "nesting depth" in problem:
+            faults = _too_deep(document, line).faults
     except yaml.reader.ReaderError as error:
         character = chr(error.character)
         line = text.count("\n", 0, text.find(character)) + 1
         message = f"The file holds the control character U+{error.character:04X}."
         faults = _fault(document, line, message, "Remove it, and save the file as UTF-8.").faults
     except OSError as error:
-        faults = _fault(document, 1, f"The file cannot be read: {error.strerror}.", "").faults
+        faults = _fault(document, 1, f"The file cannot be read: {error.strerror}.", "Repair or remove it.").faults
     return Document(document.file, faults=list(faults))
 
 
 def _fault(document: Document, line: int, message: str, fix: str) -> AssistantError:
     return AssistantError([Fault(Place(document.file, line), message, fix)])
+
+
+def _cause(text: str, line: int) -> str:
+    """The parser may notice a slip a line after it was made."""
+    lines = list(enumerate(text.split("\n"), 1))[max(line - 2, 0) : line]
+    for number, written in reversed(lines):
+        for pattern, cause in _SLIPS.items():
+            if re.search(pattern, written):
+                return f"Line {number} {cause}."
+    return "Check the indentation, and quote text that holds `: ` or starts with `{`, `[`, `*` or `@`."
 
 
 def _check_depth(document: Document, text: str) -> None:
@@ -102,12 +125,17 @@ def _check_depth(document: Document, text: str) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > limits.YAML_DEPTH:
             line = event.start_mark.line + 1 if event.start_mark else 1
-            raise _fault(document, line, f"Nested over {limits.YAML_DEPTH} levels deep.", "Use `id` and `next`.")
+            raise _too_deep(document, line)
+
+
+def _too_deep(document: Document, line: int) -> AssistantError:
+    return _fault(document, line, f"Nested over {limits.YAML_DEPTH} levels deep.", "Use `id` and `next`.")
 
 
 @dataclass
 class _Reader:
     document: Document
+    text: str
     nodes: int = 0
     characters: int = 0
 
@@ -128,6 +156,9 @@ class _Reader:
             return self._mapping(node, path)
         if node.tag.endswith(":null"):
             return None
+        if not node.style and _CUT_SHORT.match(self.text, node.end_mark.index):
+            place, message = Place(self.document.file, line), "YAML drops the rest of this text, from the ` #` on."
+            self.document.faults.append(Fault(place, message, "Quote it, or put a space after the `#`.", "warning"))
         return node.value if node.tag.endswith(":str") else scalar(node.value)
 
     def _mapping(self, node: yaml.MappingNode, path: KeyPath) -> dict[str, Any]:
@@ -140,7 +171,7 @@ class _Reader:
             if key.tag.endswith(":merge"):
                 for base in value.value if isinstance(value, yaml.SequenceNode) else [value]:
                     if not isinstance(extra := self.read(base, (*path, "<<")), dict):
-                        raise _fault(self.document, line, "`<<` needs a mapping.", "")
+                        raise _fault(self.document, line, "`<<` needs a mapping.", "Write `<<: *name`.")
                     merged = extra | merged
             elif key.value in own:
                 message = f"`{key.value}` is a duplicate of line {self.document.lines[*path, key.value]}."

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from frontdesk.assistant.faults import Fault, KeyPath, suggest
+from frontdesk.assistant.faults import Fault, KeyPath, closest, suggest
 from frontdesk.assistant.schema.base import Spec
 from frontdesk.assistant.source import Document
 
@@ -23,6 +23,9 @@ _EXPECTED = {
     "dict_type": _MAPPING,
     "model_type": _MAPPING,
     "string_type": ("text", "Quote it if it starts with `{` or `[`, holds `: `, or is `null`."),
+    **dict.fromkeys(["bool_type", "bool_parsing"], ("true or false", "Write `true` or `false`.")),
+    **dict.fromkeys(["int_type", "int_parsing"], ("a whole number", "Write one such as `10`.")),
+    **dict.fromkeys(["float_type", "float_parsing"], ("a number", "Write one such as `0.5`.")),
 }
 # Pydantic complains once for each type that a value might have had, and names that type in the location.
 _ALTERNATIVE = re.compile(r"str|bool|decimal|constrained-str|Auth|[a-z-]+\[.*\]")
@@ -42,7 +45,7 @@ def _outranks(other: ErrorDetails, problem: ErrorDetails) -> bool:
         # A list whose only item is invalid is also reported as empty.
         return elsewhere[: len(where)] == where
     if problem["type"] == "missing" and other["type"] == "extra_forbidden" and elsewhere[:-1] == where[:-1]:
-        return bool(suggest(str(elsewhere[-1]), [str(where[-1])], ""))
+        return bool(closest(str(elsewhere[-1]), [str(where[-1])]))
     if where and _ALTERNATIVE.fullmatch(str(where[-1])) and elsewhere[: len(where) - 1] == where[:-1]:
         return (len(elsewhere), str(elsewhere)) > (len(where), str(where))
     return False
@@ -70,8 +73,10 @@ def _fault(problem: ErrorDetails, document: Document, path: KeyPath) -> Fault:
         also = {"unlimited": "a number, or ", "secret": "true, false or "}.get(allowed[0], "")
         fix = suggest(str(problem["input"]), allowed, f"Write {also}{' or '.join(allowed)}.")
         return Fault(place, f"{subject} cannot be `{problem['input']}`.", fix)
+    if kind == "string_pattern_mismatch" and key == "currency":
+        return Fault(place, f"{subject} cannot be `{problem['input']}`.", "Write three capitals, such as USD or CNY.")
     message, _, fix = problem["msg"].removeprefix("Value error, ").partition("; ")
-    return Fault(place, f"{subject}: {message}.", f"{fix[0].upper()}{fix[1:]}." if fix else "")
+    return Fault(place, f"{subject}: {message}.", f"{fix[0].upper()}{fix[1:]}." if fix else "Correct it.")
 
 
 def _keys() -> set[str]:

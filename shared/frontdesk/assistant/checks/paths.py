@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from frontdesk.assistant.checks.survey import At, Survey, at_step
-from frontdesk.assistant.faults import suggest
+from frontdesk.assistant.faults import closest, suggest
 from frontdesk.assistant.flow import END, Flow
 from frontdesk.assistant.model import BOUNCE, HANDOFF, LISTEN
 
@@ -49,11 +49,11 @@ def _check_jumps(survey: Survey, flow: Flow) -> Graph:
         for edge in node.edges:
             target = edge.target
             if target != END and target not in flow.nodes:
-                fix = suggest(target.upper() if target.upper() == END else target, ids, "")
+                fix = suggest(target, ids, "Give a step of this flow that `id`, or write `END`.")
                 if target not in lost:
                     message = f"Unknown step `{target}` in `{flow.id}`."
-                    survey.report(at(*edge.path), message, fix or "Give a step of this flow that `id`, or write `END`.")
-                target = fix.split("`")[1] if fix else END
+                    survey.report(at(*edge.path), message, fix)
+                target = closest(target, ids) or END
             elif target != END and target != node.body:
                 loops = flow.nodes[target].loops
                 inside = node.loops[:-1] if node.gathers else node.loops

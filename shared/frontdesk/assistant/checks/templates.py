@@ -6,7 +6,7 @@ import ast
 import re
 from collections.abc import Collection
 
-from frontdesk.assistant import expressions
+from frontdesk.assistant import expressions, rasa
 from frontdesk.assistant.checks.survey import At, Survey
 from frontdesk.assistant.environment import VARIABLE
 from frontdesk.assistant.faults import Level, suggest
@@ -39,6 +39,8 @@ def check_expression(survey: Survey, at: At, text: str, roots: Collection[str] =
         fix = f"{fix[0].upper()}{fix[1:]}." if fix else 'Write it like `slots.total > 100 and slots.status = "open"`.'
         survey.report(at, f"`{text}` is not a valid expression: {cause}.", fix)
         return
+    for difference, fix in rasa.differences(text):
+        survey.report(at, f"{difference}.", fix, "warning")
     for name in sorted(reads(text)):
         survey.slot(at, name)
     for root in _FIELDS:

@@ -29,7 +29,7 @@ class Approve(Spec):
     @model_validator(mode="after")
     def _names_reviewers(self) -> Self:
         if bool(self.amount) != bool(self.tiers) or bool(self.tiers) == bool(self.roles):
-            raise ValueError("give `amount` with `tiers`, or else `roles`")
+            raise ValueError("it must name its reviewers in one way; give `amount` with `tiers`, or else `roles`")
         return self
 
 
@@ -49,7 +49,9 @@ class Auth(Spec):
     def _one_kind(self) -> Self:
         oauth = [self.token_url, self.client_id, self.client_secret]
         if any(oauth) if self.bearer else not all(oauth):
-            raise ValueError("give `bearer`, or else `token_url`, `client_id` and `client_secret`")
+            raise ValueError(
+                "it is incomplete or mixed; give `bearer`, or else `token_url`, `client_id` and `client_secret`"
+            )
         return self
 
 
@@ -84,17 +86,17 @@ class ActionSpec(Spec):
     @model_validator(mode="after")
     def _gates_agree(self) -> Self:
         if self.effect and (self.effect == "sensitive") != bool(self.approve):
-            raise ValueError("`approve` and `effect: sensitive` go together")
+            raise ValueError("`approve` and `effect: sensitive` go together; add the one that is missing")
         if self.effect == "read" and (self.confirm or self.once_per or self.recheck or self.review_sample):
             raise ValueError("a `read` has no gates; declare `effect: write`")
         if self.once_group and not self.once_per:
-            raise ValueError("`once_group` needs `once_per`")
+            raise ValueError("`once_group` needs `once_per`; add it")
         editable = self.approve.editable if self.approve else ()
         amount = (self.approve.amount,) if self.approve and self.approve.amount else ()
         if missing := {*self.once_per, *editable, *amount} - set(self.args):
             raise ValueError(f"`{min(missing)}` is not in `args`; add it there")
         if fixed := set(editable) & set(self.once_per):
-            raise ValueError(f"`{min(fixed)}` is in `once_per`, so it cannot be `editable`")
+            raise ValueError(f"`{min(fixed)}` is in `once_per`, so it cannot be `editable`; remove it from `editable`")
         return self
 
     @property

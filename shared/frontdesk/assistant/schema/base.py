@@ -19,7 +19,7 @@ class Spec(BaseModel):
 def seconds(value: Any) -> float:
     match = re.fullmatch(r"([0-9]{1,8}(?:\.[0-9]+)?) ?([smhd]?)", str(value).strip().lower())
     if not match or not float(match[1]):
-        raise ValueError("write a duration above zero, such as 90s, 30m, 24h or 7d")
+        raise ValueError("it is not a duration above zero; write one such as 90s, 30m, 24h or 7d")
     return float(match[1]) * _UNITS[match[2] or "s"]
 
 
@@ -27,7 +27,7 @@ def _pattern(text: str) -> str:
     try:
         re.compile(text)
     except re.error as error:
-        raise ValueError(f"not a regular expression: {error}") from None
+        raise ValueError(f"not a regular expression: {error}; put it in single quotes, and escape brackets") from None
     return text
 
 
@@ -37,7 +37,7 @@ def _jmespath(text: str) -> str:
     try:
         jmespath.compile(text)
     except jmespath.exceptions.JMESPathError:
-        raise ValueError(f"`{text}` is not valid JMESPath") from None
+        raise ValueError(f"`{text}` is not valid JMESPath; write a path such as `order.items[0].name`") from None
     return text
 
 

@@ -51,7 +51,7 @@ class Branch(Spec):
     @model_validator(mode="after")
     def _whole(self) -> Self:
         if (self.condition is None) != (self.then is None) or (self.then is None) == (self.otherwise is None):
-            raise ValueError("a branch is `if` with `then`, or `else` alone")
+            raise ValueError("a branch is `if` with `then`, or `else` alone; add or remove a key")
         return self
 
 
@@ -119,9 +119,9 @@ class Step(Spec):
             key = Step.model_fields[min(stray)].alias or min(stray)
             raise ValueError(f"`{key}` does not belong on a `{kinds[0]}` step; remove it")
         if self.for_each and not (self.item and self.steps):
-            raise ValueError("`for_each` needs `as` and `steps`")
+            raise ValueError("`for_each` needs `as` and `steps`; add them")
         if self.remember and self.value is None:
-            raise ValueError("`remember` needs `value`")
+            raise ValueError("`remember` needs `value`; add it")
         if self.link and self.next:
             raise ValueError("`link` ends the flow, so it takes no `next`; use `call` to come back")
         return self

@@ -31,7 +31,7 @@ class SlotMapping(Spec):
     @model_validator(mode="after")
     def _has_claim(self) -> Self:
         if self.type == "from_customer" and not self.claim:
-            raise ValueError("`from_customer` needs `claim`")
+            raise ValueError("`from_customer` needs `claim`; add one, such as `claim: sub`")
         return self
 
 
@@ -50,11 +50,11 @@ class SlotSpec(Spec):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if (self.type == "categorical") != bool(self.values):
-            raise ValueError("`values` and `type: categorical` go together")
+            raise ValueError("`values` and `type: categorical` go together; add the one that is missing")
         if self.pattern and self.type != "text":
-            raise ValueError("only a `text` slot takes a `pattern`")
+            raise ValueError("only a `text` slot takes a `pattern`; remove it, or use `rejections`")
         if unknown := self.synonyms.keys() - set(self.values):
-            raise ValueError(f"`synonyms` names `{min(unknown)}`, which is not in `values`")
+            raise ValueError(f"`synonyms` names `{min(unknown)}`, which is not in `values`; add it there")
         return self
 
     @property
