@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from frontdesk.operations.courier import Courier
     from frontdesk.operations.driver import Driver
     from frontdesk.operations.ledger import Ledger
+    from frontdesk.reports.labels import Labels
+    from frontdesk.reports.rollup import Rollup
     from frontdesk.tokens import Tokens
     from frontdesk.understanding.asking import Models
 
@@ -181,6 +183,18 @@ class Desk:
 
         return PersonalData(self.store, self.clock, self.settings)
 
+    @cached_property
+    def rollup(self) -> Rollup:
+        from frontdesk.reports.rollup import Rollup
+
+        return Rollup(self.store, self.clock, self.settings.turn_seconds)
+
+    @cached_property
+    def labels(self) -> Labels:
+        from frontdesk.reports.labels import Labels
+
+        return Labels(self.store, self.clock)
+
     def sweeper(self, head_start: float = 0) -> Sweeper:
         """`head_start` is how long an operation is left to the request that made it due."""
 
@@ -198,7 +212,7 @@ class Desk:
             "event": lazily(lambda: self.outbox.send),
             "head": lazily(lambda: self.personal.review),
         }
-        return Sweeper(self.store, self.clock, handlers, self.settings.work_seconds)
+        return Sweeper(self.store, self.clock, handlers, self.settings.work_seconds, [self.rollup.advance])
 
     def warm(self) -> None:
         """Do before the first customer what they would otherwise wait for."""

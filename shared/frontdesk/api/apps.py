@@ -15,16 +15,16 @@ from frontdesk.desk import Desk
 
 
 def customer_routers() -> list[APIRouter]:
-    from frontdesk.api import chat, me
+    from frontdesk.api import chat, feedback, me, my_approvals, widget_page
     from frontdesk.api.channels import rasa
 
-    return [chat.router, me.router, rasa.router]
+    return [chat.router, feedback.router, me.router, my_approvals.router, rasa.router, widget_page.router]
 
 
 def staff_routers() -> list[APIRouter]:
-    from frontdesk.api import approvals, audit, handoffs
+    from frontdesk.api import approvals, audit, console_page, handoffs, labels, reports, turns
 
-    return [approvals.router, audit.router, handoffs.router]
+    return [part.router for part in (approvals, audit, handoffs, turns, labels, reports, console_page)]
 
 
 def build_app(desk: Desk, routers: Sequence[APIRouter] | None = None) -> FastAPI:

@@ -1,17 +1,27 @@
-"""Staff's route into the audit log."""
+"""Staff's routes into the audit log."""
 
 from __future__ import annotations
 
+import csv
+import io
+import json
+from dataclasses import dataclass
 from datetime import date
+from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel
 
 from frontdesk.api.callers import STAFF_ONLY, TheDesk
 from frontdesk.api.fields import Cursor, Limit
+from frontdesk.desk import Desk
 from frontdesk.operations.audit import AuditEntry, Kind
+from frontdesk.spreadsheet import csv_cell
 
-router = APIRouter(tags=["staff"], dependencies=STAFF_ONLY)
+router = APIRouter(prefix="/audit", tags=["staff"], dependencies=STAFF_ONLY)
+
+_EXPORT_ROWS = 400
+_COLUMNS = ["at", *(name for name in AuditEntry.model_fields if name not in ("at", "version"))]
 
 
 class AuditPage(BaseModel):
@@ -19,23 +29,47 @@ class AuditPage(BaseModel):
     next: str | None
 
 
-@router.get("/audit")
-def audit(
-    desk: TheDesk,
-    approval_id: Cursor = None,
-    action: str | None = None,
-    who: str | None = None,
-    kind: Kind | None = None,
-    decision: str | None = None,
-    since: date | None = None,
-    until: date | None = None,
-    after: Cursor = None,
-    limit: Limit = 50,
-) -> AuditPage:
+@dataclass
+class Search:
+    approval_id: Cursor = None
+    action: str | None = None
+    who: str | None = None
+    kind: Kind | None = None
+    decision: str | None = None
+    since: date | None = None
+    until: date | None = None
+    after: Cursor = None
+
+    def run(self, desk: Desk, limit: int) -> AuditPage:
+        if self.approval_id:
+            return AuditPage(entries=desk.ledger.audit.of(self.approval_id), next=None)
+        filters = {"action": self.action, "who": self.who, "kind": self.kind, "decision": self.decision}
+        between = (f"{self.since}" if self.since else None, f"{self.until}~" if self.until else None)
+        found = desk.ledger.audit.search({k: v for k, v in filters.items() if v}, between, self.after or None, limit)
+        return AuditPage(entries=found.items, next=found.next)
+
+
+@router.get("")
+def audit(desk: TheDesk, search: Annotated[Search, Depends()], limit: Limit = 50) -> AuditPage:
     """One operation's entries in order, or else a search, newest first. Dates are UTC, and both are included."""
-    if approval_id:
-        return AuditPage(entries=desk.ledger.audit.of(approval_id), next=None)
-    filters = {"action": action, "who": who, "kind": kind, "decision": decision}
-    between = (f"{since}" if since else None, f"{until}~" if until else None)
-    found = desk.ledger.audit.search({k: v for k, v in filters.items() if v}, between, after or None, limit)
-    return AuditPage(entries=found.items, next=found.next)
+    return search.run(desk, limit)
+
+
+@router.get("/export", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
+def export(desk: TheDesk, search: Annotated[Search, Depends()]) -> Response:
+    """The same search as CSV. While there is a `Next` header, send it as `after` and append the rows that come."""
+    found, text = search.run(desk, _EXPORT_ROWS), io.StringIO()
+    rows = csv.writer(text)
+    if not search.after:
+        # Without the mark, Excel reads Chinese as mojibake.
+        text.write("\ufeff")
+        rows.writerow(_COLUMNS)
+    rows.writerows([_cell(getattr(entry, name)) for name in _COLUMNS] for entry in found.entries)
+    headers = {"Content-Disposition": 'attachment; filename="audit.csv"'} | ({"Next": found.next} if found.next else {})
+    return Response(text.getvalue(), media_type="text/csv", headers=headers)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, dict | list | bool):
+        return json.dumps(value, ensure_ascii=False)
+    return csv_cell(value) if isinstance(value, str) else value

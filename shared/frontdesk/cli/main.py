@@ -16,6 +16,7 @@ _COMMANDS = {
     "serve": "serve",
     "chat": "chat",
     "check": "check",
+    "test": "test",
     "graph": "graph",
     "schema": "schema",
     "build": "build",

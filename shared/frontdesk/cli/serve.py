@@ -28,6 +28,7 @@ def serve(directory: Path | None, port: int, no_sweep: bool) -> None:
     log.setLevel(logging.INFO)
     desk = open_desk(directory)
     app = build_app(desk)
+    app.state.demo = True
     add_local_channels(app)
     desk.warm()
     with ExitStack() as stack:

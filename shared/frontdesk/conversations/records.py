@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from frontdesk import keys
 from frontdesk.dialogue.messages import Message, Status
+from frontdesk.reports.feedback import Feedback
 from frontdesk.reports.trace import Trace
 from frontdesk.store.base import Expect, Put
 
@@ -22,6 +23,9 @@ class TurnRecord(BaseModel):
     messages: list[Message]
     status: Status
     trace: Trace
+    # What the messages hold of slots with `mask: true`, for staff's views to hide.
+    personal: list[str] = []
+    feedback: Feedback | None = None
 
     def put(self, expect: str | Expect = Expect.ANYTHING) -> Put:
         """Turns are listed by time, which is how reports find them without a scan."""

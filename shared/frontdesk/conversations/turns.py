@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from frontdesk import keys
 from frontdesk.clock import Clock, Deadline
 from frontdesk.conversations.lease import Lease, leased
+from frontdesk.conversations.masked import masked_values
 from frontdesk.conversations.notifier import Notifier
 from frontdesk.conversations.quotas import Quotas
 from frontdesk.conversations.records import TurnRecord
@@ -66,6 +67,7 @@ class Turns:
             messages=[*turn.incoming, *turn.dialogue.messages],
             status=turn.status,
             trace=turn.trace,
+            personal=masked_values(turn),
         )
         held, opening = self.ledger.changes(None, turn.operation) if turn.operation else (None, [])
         charge = quotas.charge(lease.ref.owner, message=caller is not None, model_calls=turn.trace.model_calls)

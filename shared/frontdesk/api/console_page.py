@@ -1,0 +1,66 @@
+"""What the staff app serves with no token: the console and its files."""
+
+from __future__ import annotations
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+from pydantic import BaseModel
+
+from frontdesk.api.callers import TheDesk
+from frontdesk.api.demo import Person, demo_staff, is_demo
+from frontdesk.api.static import asset, page
+from frontdesk.errors import IssuerUnreachable
+from frontdesk.tokens import discovery
+
+router = APIRouter(prefix="/console", include_in_schema=False)
+
+
+class Provider(BaseModel):
+    client_id: str
+    authorization_endpoint: str
+    token_endpoint: str
+
+
+class ConsoleConfig(BaseModel):
+    """How to sign in: with `provider`, as one of `people`, or else by pasting a token."""
+
+    title: str
+    currency: str
+    role_claim: str
+    provider: Provider | None = None
+    people: list[Person] = []
+    problem: str | None = None
+
+
+@router.get("")
+def console(request: Request, desk: TheDesk) -> Response:
+    settings, spec = desk.settings, desk.assistant.spec
+    config = ConsoleConfig(title=spec.name, currency=spec.currency, role_claim=settings.role_claim)
+    if is_demo(request, desk):
+        config.people = demo_staff(desk)
+    elif settings.staff_issuer:
+        try:
+            config.provider = _provider(settings.staff_issuer, settings.staff_audience)
+        except IssuerUnreachable as error:
+            config.problem = str(error)
+        if config.provider is None and config.problem is None:
+            config.problem = "Sign-in needs FRONTDESK_STAFF_AUDIENCE, and an issuer with the authorization code flow."
+    return page("console/index.html", config, [config.provider.token_endpoint if config.provider else None])
+
+
+@router.get("/")
+async def with_a_slash() -> Response:
+    return RedirectResponse("/console")
+
+
+@router.get("/{version}/{name:path}")
+async def assets(version: str, name: str) -> Response:
+    return asset(version, name, ["common", "console"])
+
+
+def _provider(issuer: str, audiences: str | None) -> Provider | None:
+    published = discovery(issuer)
+    endpoints = {name: published.get(name) for name in ("authorization_endpoint", "token_endpoint")}
+    if not audiences or not all(str(url).startswith(("https://", "http://")) for url in endpoints.values()):
+        return None
+    return Provider.model_validate({"client_id": audiences.split(",")[0].strip(), **endpoints})

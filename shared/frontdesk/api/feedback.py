@@ -1,0 +1,57 @@
+"""A customer rates an answer."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal, Self
+
+from fastapi import APIRouter
+from pydantic import AliasChoices, BaseModel, Field, StrictBool, model_validator
+
+from frontdesk.api.callers import TheCustomer, TheDesk
+from frontdesk.api.fields import Comment, Id, PathId
+from frontdesk.conversations.ratings import rate
+from frontdesk.reports.feedback import Feedback
+
+router = APIRouter(tags=["customer"])
+
+Thumb = Literal["up", "down", "positive", "negative", "good", "bad"]
+Stars = Annotated[int, Field(ge=1, le=5)]
+
+
+class FeedbackRequest(BaseModel):
+    message_id: Id | None = Field(None, description="From the transcript, or the one you sent. By default, the last.")
+    rating: Thumb | StrictBool | Stars | None = Field(None, validation_alias=AliasChoices("rating", "score"))
+    helpful: bool | None = None
+    comment: Comment | None = Field(None, validation_alias=AliasChoices("comment", "text"))
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if self.rating is None and self.helpful is None and not (self.comment or "").strip():
+            raise ValueError("send `rating` (`up`, `down` or 1 to 5), `helpful` or `comment`")
+        return self
+
+    @property
+    def feedback(self) -> Feedback:
+        stars = None if isinstance(self.rating, str | bool) else self.rating
+        helpful = self.helpful
+        if helpful is None and self.rating is not None:
+            helpful = self.rating in ("up", "positive", "good", True) if stars is None else _verdict(stars)
+        return Feedback(message_id=self.message_id, helpful=helpful, rating=stars, comment=self.comment)
+
+
+class FeedbackView(BaseModel):
+    message_id: str | None
+    helpful: bool | None
+    rating: int | None
+    comment: str | None
+
+
+def _verdict(stars: int) -> bool | None:
+    return None if stars == 3 else stars > 3
+
+
+@router.post("/conversations/{conversation_id:path}/feedback")
+def feedback(conversation_id: PathId, body: FeedbackRequest, desk: TheDesk, customer: TheCustomer) -> FeedbackView:
+    """Rate an answer, or comment on it. Sending it again changes it."""
+    kept = rate(desk.store, desk.hasher.conversation(customer.id, conversation_id), body.feedback, desk.clock())
+    return FeedbackView(**kept.model_dump(exclude={"changes"}))

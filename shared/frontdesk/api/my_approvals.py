@@ -1,0 +1,28 @@
+"""A customer asks how their request stands, so that its card can say so."""
+
+from __future__ import annotations
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from frontdesk.api.callers import TheCustomer, TheDesk
+from frontdesk.api.fields import PathId
+from frontdesk.errors import NotFound
+from frontdesk.operations.operation import Execution, Status
+
+router = APIRouter(prefix="/me", tags=["customer"])
+
+
+class Standing(BaseModel):
+    approval_id: str
+    status: Status
+    execution: Execution | None
+
+
+@router.get("/approvals/{approval_id}")
+def standing(approval_id: PathId, desk: TheDesk, customer: TheCustomer) -> Standing:
+    """Whether staff have decided, and whether it has been carried out."""
+    operation = desk.ledger.read(approval_id).operation
+    if operation.customer.id != customer.id:
+        raise NotFound("There is no approval with that id.")
+    return Standing(approval_id=operation.id, status=operation.status, execution=operation.execution)

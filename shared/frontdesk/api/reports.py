@@ -1,0 +1,28 @@
+"""Staff's routes for reports."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import Any, Literal
+
+from fastapi import APIRouter
+
+from frontdesk.api.callers import STAFF_ONLY, TheDesk
+from frontdesk.clock import Deadline
+from frontdesk.reports.report import Report, build_report
+
+router = APIRouter(prefix="/reports", tags=["staff"], dependencies=STAFF_ONLY)
+
+Section = Literal["usage", "days", "intents", "actions", "flows", "approvals"]
+
+
+@router.get("")
+def whole(desk: TheDesk, since: date | None = None, until: date | None = None) -> Report:
+    """Every section, up to this moment. Days are UTC and both are included; by default, the last 30."""
+    return build_report(desk.rollup, since, until, Deadline(desk.settings.work_seconds))
+
+
+@router.get("/{section}")
+def part(section: Section, desk: TheDesk, since: date | None = None, until: date | None = None) -> dict[str, Any]:
+    """One section, with `since`, `until` and `complete`."""
+    return whole(desk, since, until).model_dump(mode="json", include={"since", "until", "complete", section})

@@ -1,0 +1,44 @@
+"""Serves the pages' files, and the pages themselves under a strict content security policy."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+from string import Template
+from urllib.parse import urlsplit
+
+from fastapi import Response
+from pydantic import BaseModel
+
+from frontdesk.errors import NotFound
+from frontdesk.web.files import MEDIA_TYPES, files
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'; connect-src 'self'"
+)
+
+
+def page(name: str, config: BaseModel, connects_to: Sequence[str | None] = ()) -> Response:
+    """The page's script reads `config` from the body's `data-config`."""
+    text = Template(files().texts[name]).substitute(
+        version=files().version, config=html.escape(config.model_dump_json())
+    )
+    origins = (f"{url.scheme}://{url.netloc}" for url in map(urlsplit, filter(None, connects_to)) if url.netloc)
+    headers = {
+        "Content-Security-Policy": " ".join([_POLICY, *origins]),
+        "Cross-Origin-Opener-Policy": "same-origin",
+        "Referrer-Policy": "no-referrer",
+    }
+    return Response(text, media_type="text/html", headers=headers)
+
+
+def asset(version: str, name: str, folders: Sequence[str]) -> Response:
+    if name not in files().texts or name.endswith(".html") or name.partition("/")[0] not in folders:
+        raise NotFound("There is no such file.")
+    # During a deploy, a page of one version may reach a function of another. That answer must not be kept.
+    keep = "public, max-age=31536000, immutable" if version == files().version else "no-store"
+    # A shop's page imports these modules from another origin, and they hold nothing private.
+    headers = {"Cache-Control": keep, "Access-Control-Allow-Origin": "*"}
+    return Response(files().texts[name], media_type=MEDIA_TYPES[PurePosixPath(name).suffix], headers=headers)

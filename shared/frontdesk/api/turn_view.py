@@ -1,0 +1,92 @@
+"""A turn as staff see it: masked, with its trace, feedback and label."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from pydantic import BaseModel, Field
+
+from frontdesk import keys
+from frontdesk.assistant.model import Assistant
+from frontdesk.clock import iso
+from frontdesk.conversations.records import TurnRecord
+from frontdesk.desk import Desk
+from frontdesk.dialogue.messages import Message, Status
+from frontdesk.privacy import hide, mask, mask_value
+from frontdesk.reports.feedback import Feedback
+from frontdesk.reports.labels import Label
+from frontdesk.reports.trace import Trace
+
+
+class LabelView(BaseModel):
+    conversation: str
+    turn: int
+    said_at: str
+    text: str
+    routed: str | None = Field(description="The flow that the assistant started, if any.")
+    flow: str | None = Field(description="The flow that it should have started, if any.")
+    by: str
+
+    @classmethod
+    def of(cls, label: Label) -> LabelView:
+        return cls(**label.model_dump(exclude={"version", "said_at"}), said_at=iso(label.said_at))
+
+
+class TurnView(BaseModel):
+    conversation: str = Field(description="Names the conversation without naming the customer.")
+    number: int
+    at: str
+    status: Status
+    messages: list[Message]
+    trace: Trace
+    feedback: Feedback | None
+    label: LabelView | None
+
+
+def views_of(desk: Desk, records: Sequence[TurnRecord]) -> list[TurnView]:
+    places = ((keys.ConversationRef.parse(record.conversation), record.number) for record in records)
+    labels = {(label.conversation, label.turn): LabelView.of(label) for label in desk.labels.at(places)}
+    masker = Masker(desk.assistant, records)
+    return [
+        TurnView(
+            conversation=record.conversation,
+            number=record.number,
+            at=iso(record.at),
+            status=record.status,
+            messages=[masker.message(message) for message in record.messages],
+            trace=record.trace,
+            feedback=record.feedback and masker.feedback(record.feedback),
+            label=labels.get((record.conversation, record.number)),
+        )
+        for record in records
+    ]
+
+
+class Masker:
+    """Takes out what `mask` can recognise, and the values that these turns gave to slots with `mask: true`."""
+
+    def __init__(self, assistant: Assistant, records: Sequence[TurnRecord]) -> None:
+        self._personal = {name for name, slot in assistant.definition.slots.items() if slot.mask}
+        cards = (message.card for record in records for message in record.messages if message.card)
+        values = {str(value) for card in cards for name, value in card.args.items() if name in self._personal}
+        values |= {value for record in records for value in record.personal}
+        longest_first = sorted((value for value in values if len(value.strip()) > 1), key=len, reverse=True)
+        self._values = re.compile("|".join(map(re.escape, longest_first)) or "(?!)", re.IGNORECASE)
+
+    def text(self, text: str) -> str:
+        return mask(self._values.sub(lambda found: hide(found[0]), text))
+
+    def message(self, message: Message) -> Message:
+        shown = message.model_copy(deep=True)
+        shown.text = self.text(message.text)
+        for button in shown.buttons:
+            # An id is as good as the customer's consent only with their token, but staff have no use for it.
+            button.id, button.title = "", self.text(button.title)
+        if card := shown.card:
+            hidden = {name: hide(value) for name, value in card.args.items() if name in self._personal}
+            card.args = mask_value(card.args) | hidden
+        return shown
+
+    def feedback(self, feedback: Feedback) -> Feedback:
+        return feedback.model_copy(update={"comment": feedback.comment and self.text(feedback.comment)})

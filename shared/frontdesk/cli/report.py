@@ -1,0 +1,97 @@
+"""`frontdesk report`: the console's reports, as tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import get_args
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from frontdesk.cli.opening import directory_argument, open_desk
+from frontdesk.clock import Deadline
+from frontdesk.reports.report import ApprovalRow, Report, build_report
+from frontdesk.reports.trace import FailureKind
+
+_DATE = click.DateTime(["%Y-%m-%d"])
+_SECONDS = 600
+_NO_FLOW = "(no flow)"
+_DECISIONS = ("approved", "rejected", "expired", "withdrawn")
+
+
+@click.command()
+@directory_argument
+@click.option("--since", type=_DATE, metavar="YYYY-MM-DD", help="The first day. By default, the report has 30.")
+@click.option("--until", type=_DATE, metavar="YYYY-MM-DD", help="The last day, today by default. Days are UTC.")
+@click.option("--json", "as_json", is_flag=True, help="Print what GET /reports returns.")
+def report(directory: Path | None, since: datetime | None, until: datetime | None, as_json: bool) -> None:
+    """Print usage, flows, action failures, approval waits and the confusion matrix from the configured store."""
+    first, last = (moment.date() if moment else None for moment in (since, until))
+    found = build_report(open_desk(directory).rollup, first, last, Deadline(_SECONDS))
+    if as_json:
+        click.echo(found.model_dump_json(indent=2))
+        return
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        # A file has no width, so nothing in it needs folding.
+        console.width = 10_000
+    console.print(f"{found.since} to {found.until}, UTC")
+    if not found.complete:
+        console.print("The newest records are left out. Run `frontdesk sweep`, and ask again.")
+    for title, table in _tables(found):
+        console.print(f"\n{title}", style="bold")
+        console.print(table if table.row_count else "Nothing in this range.")
+
+
+def _tables(found: Report) -> Iterator[tuple[str, Table]]:
+    yield "Usage", _table(["measure", "value"], _usage(found))
+    flows = (
+        (r.flow, r.started, sum(r.endings.values()), _share(r.completion), _share(r.escalation)) for r in found.flows
+    )
+    yield "Completion and escalation by flow", _table(["flow", "started", "ended", "completed", "escalated"], flows)
+    actions = ((row.action, row.calls, *row.failures.values()) for row in found.actions)
+    yield "Action failures", _table(["action", "calls", *get_args(FailureKind)], actions)
+    yield "Approval waits", _table(["action", *_DECISIONS, "mean wait", "90% within"], map(_waits, found.approvals))
+
+    cells = {(cell.labelled or _NO_FLOW, cell.routed or _NO_FLOW): cell.count for cell in found.intents}
+    labelled, routed = (sorted({pair[side] for pair in cells}) for side in (0, 1))
+    rows = ((label, *(cells.get((label, route), 0) for route in routed)) for label in labelled)
+    yield "Intent confusion: staff's label by the assistant's route", _table(["label", *routed], rows)
+
+
+def _usage(found: Report) -> Iterator[tuple[str, object]]:
+    usage = found.usage
+    yield "conversations", usage.conversations
+    yield "turns", usage.turns
+    yield "turns with no model", _share(usage.share_without_model)
+    yield "tokens per conversation", "-" if (tokens := usage.tokens_per_conversation) is None else round(tokens)
+    yield "missed messages", usage.missed
+    yield "rated helpful", usage.helpful
+    yield "rated not helpful", usage.unhelpful
+    yield from ((f"handoffs: {reason}", count) for reason, count in usage.escalations.items())
+
+
+def _waits(row: ApprovalRow) -> tuple[object, ...]:
+    decided = (row.action, *(row.decisions.get(name, 0) for name in _DECISIONS))
+    if row.mean_wait_seconds is None:
+        return *decided, "-", "-"
+    counts = [band.count for band in row.waits]
+    band = next(band for end, band in enumerate(row.waits, 1) if sum(counts[:end]) >= 0.9 * sum(counts))
+    within = timedelta(seconds=band.up_to_seconds) if band.up_to_seconds else "over a day"
+    return *decided, timedelta(seconds=round(row.mean_wait_seconds)), within
+
+
+def _share(ratio: float | None) -> str:
+    return "-" if ratio is None else f"{ratio:.0%}"
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    columns = (Column(name, justify="right" if i else "left", overflow="fold") for i, name in enumerate(headings))
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row))
+    return table

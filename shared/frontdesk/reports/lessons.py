@@ -1,0 +1,44 @@
+"""Turns labels into a file for the assistant's folder: examples to learn from, and tests that it has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import yaml
+
+from frontdesk import keys
+from frontdesk.assistant.model import Assistant
+from frontdesk.reports.labels import Label
+
+_HEADING = """\
+# Messages that staff labelled in the console. Put this file in the assistant's folder.
+# These are customers' words: numbers are masked, but read them for names and addresses before you commit them.
+"""
+
+
+def lessons_file(labels: Iterable[Label], assistant: Assistant) -> str:
+    """`labels` has the newest first, which wins if the same words have two. What the assistant has is left out."""
+    known = assistant.examples
+    written = {test.data.get("test_case") for test in assistant.tests if isinstance(test.data, dict)}
+    examples: dict[str, list[str]] = {}
+    cases: list[dict[str, Any]] = []
+    seen: set[str] = set()
+    for label in labels:
+        text = " ".join(label.text.split())
+        is_repeat, is_gone = text.casefold() in seen, label.flow is not None and label.flow not in known
+        seen.add(text.casefold())
+        if is_repeat or is_gone:
+            continue
+        if label.flow and text.casefold() not in map(str.casefold, known[label.flow]):
+            examples.setdefault(label.flow, []).append(text)
+        if (case := _case(text, label))["test_case"] not in written:
+            cases.append(case)
+    document = {"examples": dict(sorted(examples.items())), "test_cases": cases}
+    return _HEADING + yaml.safe_dump(document, allow_unicode=True, sort_keys=False, width=100_000)
+
+
+def _case(text: str, label: Label) -> dict[str, Any]:
+    assertion = {"flow_started": label.flow} if label.flow else {"no_flow_started": True}
+    name = f"learned {label.flow or 'no flow'} {keys.digest(text.casefold())[:8]}"
+    return {"test_case": name, "steps": [{"user": text, "assertions": [assertion]}]}
