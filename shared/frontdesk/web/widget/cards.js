@@ -1,0 +1,56 @@
+// The cards for a confirmation and for a request that waits for staff.
+
+import { fill, h } from "../common/dom.js";
+
+const TONES = { pending: "warn", unknown: "warn", running: "good", succeeded: "good", failed: "bad", rejected: "bad" };
+const OPEN = ["pending", "running", "unknown"];
+
+export function confirmationCard(message, say) {
+  // The text is the author's wording of the frozen arguments, in the customer's language.
+  return h(".card", h("p.card-title", say.confirm), h("p.text", message.text));
+}
+
+export class ApprovalCard {
+  isOpen = true;
+
+  constructor(message, { say, conversation, complain, redraw }) {
+    Object.assign(this, { card: message.card, say, conversation, complain, redraw });
+    this.path = `me/approvals/${encodeURIComponent(message.card.approval_id)}`;
+    this.badge = h("span");
+    this.footer = h(".card-footer", { hidden: true });
+    this.element = h(".card", h("p.card-title", say.request, this.badge), h("p.text", message.text), this.footer);
+  }
+
+  async refresh() {
+    if (!this.isOpen) return;
+    try {
+      const { status, execution } = await this.conversation.client.call("GET", this.path);
+      if (this.isOpen) this.#show(execution ?? status);
+    } catch (problem) {
+      // Otherwise the next message brings another try.
+      if (problem.status === 404) this.isOpen = false;
+    }
+    this.redraw();
+  }
+
+  #show(standing) {
+    const { say, card } = this;
+    if (standing === this.standing) return;
+    Object.assign(this, { standing, isOpen: OPEN.includes(standing) });
+    fill(this.badge, h(`span.badge.${TONES[standing] ?? ""}`, say.standing[standing]));
+    this.footer.hidden = standing !== "pending";
+    const deadline = new Date(card.expires_at).toLocaleString(say.language, { dateStyle: "medium", timeStyle: "short" });
+    const withdraw = h("button.link", { type: "button", onclick: () => this.#withdraw(withdraw) }, say.withdraw);
+    fill(this.footer, h("span", `${say.answerBy} ${deadline}`), withdraw);
+  }
+
+  async #withdraw(button) {
+    button.disabled = true;
+    // A 409 means that staff decided first, which the card is about to show.
+    await this.conversation.client.call("POST", `${this.path}/withdraw`).catch((problem) => {
+      if (problem.status !== 409) this.complain(this.say.failed);
+    });
+    await Promise.all([this.refresh(), this.conversation.refresh()]);
+    button.disabled = false;
+  }
+}
