@@ -156,6 +156,7 @@ class _Reader:
             return self._mapping(node, path)
         if node.tag.endswith(":null"):
             return None
+        assert isinstance(node, yaml.ScalarNode)
         if not node.style and _CUT_SHORT.match(self.text, node.end_mark.index):
             place, message = Place(self.document.file, line), "YAML drops the rest of this text, from the ` #` on."
             self.document.faults.append(Fault(place, message, "Quote it, or put a space after the `#`.", "warning"))
