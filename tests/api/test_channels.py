@@ -99,7 +99,7 @@ def test_rasas_webhook_takes_text_and_button_payloads(http):
 
 def test_socket_io_speaks_rasas_events(url, http):
     with socketio.SimpleClient() as client:
-        client.connect(url, auth={"token": token("sol")}, transports=["polling"], wait_timeout=WAIT)
+        client.connect(url, auth={"token": token("sol")}, transports=["websocket"], wait_timeout=WAIT)
         client.emit("session_request", {"session_id": None})
         event, session = client.receive(WAIT)
         assert event == "session_confirm"
@@ -118,4 +118,4 @@ def test_socket_io_speaks_rasas_events(url, http):
 @pytest.mark.parametrize("refused", REFUSED, ids=["none", "forged", "expired", "staff"])
 def test_socket_io_needs_a_customers_token(url, refused):
     with socketio.SimpleClient() as client, pytest.raises(socketio.exceptions.ConnectionError):
-        client.connect(url, auth={"token": refused}, transports=["polling"], wait_timeout=WAIT)
+        client.connect(url, auth={"token": refused}, transports=["websocket"], wait_timeout=WAIT)
