@@ -1,0 +1,81 @@
+"""A conversation that a Python test drives, with the moves of a YAML one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from frontdesk.assistant.schema import base
+from frontdesk.assistant.source import Document
+from frontdesk.testing.bench import Bench
+from frontdesk.testing.exchange import Exchange, Observed
+from frontdesk.testing.names import Names
+from frontdesk.testing.running import BROKE, explained
+from frontdesk.testing.sandbox import Impossible, Sandbox
+from frontdesk.testing.schema import Decision, Setup
+from frontdesk.testing.script import read_command
+
+
+class Conversation:
+    """The keywords are a test case's keys. A move that is refused or breaks a flow raises AssertionError."""
+
+    def __init__(
+        self,
+        assistant: str | os.PathLike[str],
+        *,
+        customer: str | Mapping[str, Any] = "demo",
+        agent: str | None = None,
+        now: str | date | None = None,
+        slots: Mapping[str, Any] | None = None,
+        stubs: Mapping[str, Any] | None = None,
+        real_model: bool = False,
+        real_backend: bool = False,
+    ) -> None:
+        bench = Bench.open(Path(assistant), real_model=real_model, real_backend=real_backend)
+        given = {"customer": customer, "agent": agent, "now": now, "slots": slots or {}, "stubs": stubs or {}}
+        setup = Setup.model_validate(given)
+        if faults := list(Names(bench.assistant, Document("")).in_setup(setup, ())):
+            raise ValueError(" ".join(f"{fault.message} {fault.fix}".rstrip() for fault in faults))
+        self._sandbox = Sandbox(bench, setup)
+
+    def say(self, text: str, *, commands: Sequence[Any] | None = None) -> Exchange:
+        script = None if commands is None else [command for written in commands for command in read_command(written)]
+        return self._make(lambda: self._sandbox.say(text, script))
+
+    def press(self, title: str) -> Exchange:
+        return self._make(lambda: self._sandbox.press(title))
+
+    def approve(self, role: str, *, patch: Mapping[str, Any] | None = None, approval: int | None = None) -> Exchange:
+        decision = Decision(role=role, patch=dict(patch) if patch else None, approval=approval)
+        return self._make(lambda: self._sandbox.decide("approved", decision))
+
+    def reject(self, role: str, *, approval: int | None = None) -> Exchange:
+        return self._make(lambda: self._sandbox.decide("rejected", Decision(role=role, approval=approval)))
+
+    def wait(self, duration: str | float) -> Exchange:
+        return self._make(lambda: self._sandbox.wait(base.seconds(duration)))
+
+    def staff(self, text: str) -> Exchange:
+        return self._make(lambda: self._sandbox.staff(text))
+
+    def release(self) -> Exchange:
+        return self._make(lambda: self._sandbox.staff(None))
+
+    def __str__(self) -> str:
+        """The transcript."""
+        return self._sandbox.transcript
+
+    def _make(self, move: Callable[[], Observed]) -> Exchange:
+        __tracebackhide__ = True
+        try:
+            seen = move()
+        except Impossible as error:
+            raise AssertionError(explained(str(error), str(self))) from None
+        if seen.refusal:
+            raise AssertionError(explained("This move was refused with {}: {}".format(*seen.refusal), str(self)))
+        if seen.broke:
+            raise AssertionError(explained(BROKE, str(self)))
+        return seen.summary

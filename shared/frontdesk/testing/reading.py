@@ -1,0 +1,177 @@
+"""From test files to plans. A fault in one test stops that test alone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from frontdesk.assistant.faults import Fault, KeyPath, Place, suggest
+from frontdesk.assistant.model import Assistant
+from frontdesk.assistant.source import Document, read_document
+from frontdesk.assistant.validation import explain
+from frontdesk.testing import rasa
+from frontdesk.testing.names import Names
+from frontdesk.testing.schema import MOVES, CaseSpec, Check, Setup, SharedSpec, Step
+
+_KEYS = ("test_cases", *SharedSpec.model_fields)
+_MOCKED_TIME = "mocked_datetime"
+
+
+@dataclass
+class Move:
+    step: Step
+    place: Place
+    checks: list[tuple[Check, Place]] = field(default_factory=list)
+
+
+@dataclass
+class Plan:
+    name: str
+    place: Place
+    setup: Setup = field(default_factory=Setup)
+    moves: list[Move] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
+
+@dataclass
+class _File:
+    document: Document
+    shared: SharedSpec = field(default_factory=SharedSpec)
+    faults: list[Fault] = field(default_factory=list)
+
+    @property
+    def written(self) -> list[Any]:
+        cases = self.document.data.get("test_cases")
+        return cases if isinstance(cases, list) else []
+
+
+def read_plans(assistant: Assistant, paths: Sequence[Path] = ()) -> list[Plan]:
+    """The tests in the assistant's own files, or else those in `paths`, which may lie anywhere."""
+    own = {Path(test.document.file).resolve(): Path(test.document.file) for test in assistant.tests}
+    named = {file.resolve(): file for path in paths for file in _yaml_files(path)}
+    files = {key: _open(assistant, file, is_own=key in own) for key, file in (own | named).items()}
+    # As in Rasa, a test may use a fixture from another file.
+    fixtures = {name: file for file in files.values() for entry in file.shared.fixtures for name in entry}
+    plans: list[Plan] = []
+    for file in (files[key] for key in (named if paths else own)):
+        if file.faults and not file.written:
+            plans.append(Plan(Path(file.document.file).name, file.faults[0].place, faults=file.faults))
+        own_fixtures = {name: file for entry in file.shared.fixtures for name in entry}
+        plans += [_plan(assistant, file, index, fixtures | own_fixtures) for index in range(len(file.written))]
+    return plans
+
+
+def _yaml_files(path: Path) -> list[Path]:
+    return sorted(f for f in path.rglob("*") if f.suffix.lower() in (".yml", ".yaml")) if path.is_dir() else [path]
+
+
+def _open(assistant: Assistant, path: Path, *, is_own: bool) -> _File:
+    document = read_document(path)
+    file = _File(document, faults=list(document.faults))
+    if not isinstance(document.data, dict):
+        if document.data is not None:
+            file.faults.append(Fault(document.place(()), "This is not a test file.", "Start it with `test_cases:`."))
+        document.data = {}
+    # The loader has checked the keys of the assistant's own files, which may hold more than tests.
+    if not is_own and not path.resolve().is_relative_to(assistant.root.resolve()):
+        for key in (key for key in document.data if key not in (*_KEYS, "version") and not key.startswith("x-")):
+            fix = suggest(key, _KEYS, f"Use one of {', '.join(_KEYS)}.")
+            file.faults.append(Fault(document.place((key,)), f"Unknown key `{key}`.", fix))
+        if not isinstance(document.data.get("test_cases") or [], list):
+            place = document.place(("test_cases",))
+            file.faults.append(Fault(place, "`test_cases` must be a list.", "Start each entry with `- `."))
+    for key in filter(document.data.get, SharedSpec.model_fields):
+        try:
+            read = SharedSpec.model_validate({key: document.data[key]})
+            file.shared = file.shared.model_copy(update={key: getattr(read, key)})
+        except ValidationError as error:
+            file.faults += explain(error, document, ())
+    file.faults += _shared_faults(assistant, file)
+    return file
+
+
+def _shared_faults(assistant: Assistant, file: _File) -> Iterator[Fault]:
+    names, place = Names(assistant, file.document), file.document.place
+    tests = [str(case.get("test_case")) for case in file.written if isinstance(case, dict)]
+    for key, answers in file.shared.stub_custom_actions.items():
+        test, _, action = key.rpartition("::")
+        path = ("stub_custom_actions", key)
+        if action.startswith("validate_") and action not in assistant.actions:
+            yield Fault(place(path), f"`{action}` never runs here.", "Use `rejections`.", "warning")
+            continue
+        yield from names.in_stub(action, answers, path)
+        yield from names.unknown("test", test, tests, path) if test else ()
+    if file.shared.metadata:
+        yield Fault(place(("metadata",)), "Rasa's `metadata` reaches no action.", "Use `customer`.", "warning")
+
+
+def _plan(assistant: Assistant, file: _File, index: int, fixtures: dict[str, _File]) -> Plan:
+    document, written, path = file.document, file.written[index], ("test_cases", index)
+    name = written.get("test_case") if isinstance(written, dict) else None
+    plan = Plan(str(name or f"test {index + 1}"), document.place(path), faults=list(file.faults))
+    try:
+        spec = CaseSpec.model_validate(written)
+    except ValidationError as error:
+        plan.faults += explain(error, document, path)
+        return plan
+    names = Names(assistant, document)
+    plan.faults += names.in_setup(spec, path)
+    plan.setup = _with_shared(spec, file)
+    for fixture in spec.fixtures:
+        plan.faults += names.unknown("fixture", fixture, fixtures, (*path, "fixtures"))
+        if fixture in fixtures:
+            _add_fixture(assistant, plan, fixtures[fixture], fixture)
+    plan.setup = plan.setup.model_copy(update={"slots": plan.setup.slots | spec.slots})
+    for number, step in enumerate(spec.steps):
+        _add_step(names, plan, step, (*path, "steps", number))
+    return plan
+
+
+def _with_shared(spec: CaseSpec, file: _File) -> Setup:
+    shared = file.shared.stub_custom_actions
+    for_all = {action: answers for action, answers in shared.items() if "::" not in action}
+    for_this = {key.rpartition("::")[2]: shared[key] for key in shared if key.rpartition("::")[0] == spec.test_case}
+    return spec.model_copy(update={"stubs": for_all | for_this | spec.stubs})
+
+
+def _add_fixture(assistant: Assistant, plan: Plan, file: _File, name: str) -> None:
+    index, entry = next((index, entry) for index, entry in enumerate(file.shared.fixtures) if name in entry)
+    values = {slot: value for mapping in entry[name] for slot, value in mapping.items()}
+    path, now = ("fixtures", index, name), plan.setup.now
+    if moment := values.pop(_MOCKED_TIME, None):
+        try:
+            now = now or Setup.model_validate({"now": moment}).now
+        except ValidationError as error:
+            plan.faults += explain(error, file.document, path)
+    plan.faults += Names(assistant, file.document).in_slots(values, path)
+    plan.setup = plan.setup.model_copy(update={"slots": plan.setup.slots | values, "now": now})
+
+
+def _add_step(names: Names, plan: Plan, step: Step, path: KeyPath) -> None:
+    place = names.document.place(path)
+    if step.kind in MOVES:
+        plan.moves.append(Move(step, place))
+        for index, check in enumerate(step.assertions):
+            _add_check(names, plan, check, (*path, "assertions", index))
+        if step.assertion_order_enabled:
+            fix = "`bot` and `utter` steps are always checked in order."
+            plan.faults.append(Fault(place, "The order of `assertions` is not checked.", fix, "warning"))
+    elif not plan.moves or (step.kind == "commands" and plan.moves[-1].step.kind != "user"):
+        plan.faults.append(Fault(place, f"`{step.kind}` follows no message.", "Put a `user` step before it."))
+    elif step.kind == "commands":
+        plan.moves[-1].step = plan.moves[-1].step.model_copy(update={"commands": step.commands})
+    else:
+        _add_check(names, plan, step, path)
+
+
+def _add_check(names: Names, plan: Plan, check: Check, path: KeyPath) -> None:
+    place = names.document.place(path)
+    if why := rasa.why_unchecked(check, names.assistant.definition):
+        plan.faults.append(Fault(place, f"This `{check.kind}` is not checked.", why, "warning"))
+    else:
+        plan.faults += names.in_check(check, path)
+        plan.moves[-1].checks.append((check, place))

@@ -1,0 +1,158 @@
+"""One conversation on the real engine, with a store of its own in memory and a clock that can be moved."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, Literal, cast
+
+from pydantic import ValidationError
+
+from frontdesk.api.chat import ChatRequest
+from frontdesk.api.problems import invalid
+from frontdesk.desk import Desk
+from frontdesk.dialogue.payloads import read_payload
+from frontdesk.errors import FrontdeskError
+from frontdesk.staff import Staff
+from frontdesk.telemetry import log
+from frontdesk.testing.bench import Bench
+from frontdesk.testing.exchange import Observed
+from frontdesk.testing.schema import Decision, Setup
+from frontdesk.testing.script import ScriptedModel
+from frontdesk.testing.stubs import StubbedRunner
+from frontdesk.testing.watching import Watcher
+from frontdesk.understanding.asking import Models
+
+_STAFF = Staff("test-staff", ("support",))
+_SWEEP_SECONDS = 60
+_SWEEPS_PER_WAIT = 200
+
+
+class Impossible(Exception):
+    """The test asked for a move that the conversation does not offer."""
+
+
+class Sandbox:
+    def __init__(self, bench: Bench, setup: Setup) -> None:
+        self.moves: list[Observed] = []
+        self._customer = bench.customer(setup)
+        self._ahead = setup.now.timestamp() - time.time() if setup.now else 0.0
+        self._scripted = ScriptedModel()
+
+        self._desk = desk = Desk(bench.settings, loaded=bench.arranged(setup), clock=self._now, models=bench.models)
+        desk.artifacts = bench.artifacts
+        self._runner = StubbedRunner(desk.runner, desk.assistant.actions, setup.stubs, bench.real_backend)
+        desk.runner = cast(Any, self._runner)
+        self.watcher = Watcher(desk.turns.graph, self.moves)
+        desk.turns = replace(desk.turns, graph=cast(Any, self.watcher))
+        self._chat = desk.chat
+        services = replace(desk.turns.services, models=bench.models if bench.models.main else Models(self._scripted))
+        self._chat_with_model = replace(desk.chat, turns=replace(desk.turns, services=services))
+
+    def _now(self) -> float:
+        return time.time() + self._ahead
+
+    @property
+    def transcript(self) -> str:
+        return "\n".join(line for move in self.moves for line in move.lines)
+
+    def say(self, text: str, commands: Sequence[dict[str, Any]] | None = None) -> Observed:
+        """Without `commands`, this message finds no model, unless the bench has a real one."""
+        button = self._button_for(text)
+        self._scripted.commands, self._scripted.message = commands or (), text
+        self._desk.chat = self._chat if commands is None else self._chat_with_model
+        with self._move(f"user: {text}") as seen:
+            self._send(text=None if button else text, button=button)
+        return seen
+
+    def _button_for(self, text: str) -> str | None:
+        """Rasa's tests press a button by typing its payload."""
+        if not (text.startswith("/") and self.moves):
+            return None
+        meant = read_payload(text, self._desk.assistant.definition.flows, str)
+        return next((id for id, commands in self.moves[-1].meanings.items() if commands == meant), None)
+
+    def press(self, title: str) -> Observed:
+        """The latest button with this title, even if its question has closed."""
+        messages = (message for move in reversed(self.moves) for message in reversed(move.messages))
+        offered = [button for message in messages for button in message.buttons]
+        if (button := next((button for button in offered if button.title.split() == title.split()), None)) is None:
+            raise Impossible(f"No button has the title `{title}`.")
+        self._desk.chat = self._chat
+        with self._move(f"button: {title}") as seen:
+            self._send(text=None, button=button.id)
+        return seen
+
+    def _send(self, text: str | None, button: str | None) -> None:
+        ChatRequest(conversation_id="test", text=text, button=button).send(self._desk, self._customer)
+
+    def decide(self, result: Literal["approved", "rejected"], decision: Decision) -> Observed:
+        opened = self.watcher.approvals
+        if not opened or (decision.approval or 0) > len(opened):
+            raise Impossible(f"The conversation has asked for {len(opened)} approvals, so there is none to decide.")
+        pending = (id for id in opened if self._desk.ledger.read(id).operation.status == "pending")
+        id = opened[decision.approval - 1] if decision.approval else next(pending, opened[-1])
+        with self._move(f"{result} by {decision.role}") as seen:
+            staff = replace(_STAFF, roles=(decision.role,))
+            self._desk.approvals.decide(id, staff, result, decision.patch, decision.comment)
+        return seen
+
+    def wait(self, seconds: float) -> Observed:
+        """Stop at each moment when an operation is due, as the sweep would, so that retries happen too."""
+        end = self._now() + seconds
+        with self._move(f"wait: {seconds:.0f}s") as seen:
+            for _ in range(_SWEEPS_PER_WAIT):
+                due = (self._desk.ledger.read(id).operation.due_at for id in self.watcher.operations)
+                if (next_due := min(filter(None, due), default=end)) >= end:
+                    break
+                self._sweep_at(next_due + 1)
+            self._sweep_at(end)
+        return seen
+
+    def _sweep_at(self, moment: float) -> None:
+        self._ahead += max(0.0, moment - self._now())
+        self._desk.sweeper().run(_SWEEP_SECONDS)
+
+    def staff(self, text: str | None) -> Observed:
+        """Claim the handoff, and reply. With no text, hand the conversation back."""
+        if not (handoff := self.watcher.state and self.watcher.state.handoff):
+            raise Impossible("The conversation is not with a person.")
+        with self._move("release" if text is None else f"staff: {text}") as seen:
+            self._desk.inbox.claim(handoff, _STAFF)
+            if text is None:
+                self._desk.inbox.release(handoff, _STAFF)
+            else:
+                self._desk.inbox.reply(handoff, _STAFF, text)
+        return seen
+
+    @contextmanager
+    def _move(self, description: str) -> Iterator[Observed]:
+        seen = Observed(description)
+        if self.moves:
+            seen.status, seen.held = self.moves[-1].status, self.moves[-1].held
+        self.moves.append(seen)
+        self._runner.calls = seen.calls
+
+        def divert(record: logging.LogRecord) -> bool:
+            if record.levelno >= logging.WARNING:
+                stack = getattr(record, "stack", "").rstrip().split("\n  File ")[-1]
+                seen.logged.append(record.getMessage() + (f"\nFile {stack}" if stack else ""))
+            return False
+
+        log.addFilter(divert)
+        try:
+            yield seen
+        except ValidationError as error:
+            seen.refusal = (422, invalid(error).detail)
+        except FrontdeskError as error:
+            if error.status >= 500:
+                raise
+            seen.refusal = (error.status, str(error))
+        finally:
+            log.removeFilter(divert)
+        seen.broke |= any(call.outcome == "crashed" for call in seen.calls)
+        if unstubbed := next((call.action for call in seen.calls if call.outcome == "not stubbed"), None):
+            raise Impossible(f"`{unstubbed}` calls your backend. Give it a stub, or allow the real backend.")

@@ -1,0 +1,231 @@
+"""What a test file may hold. Where Rasa's end-to-end tests have a key for something, it is the same key."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from frontdesk.assistant.schema.base import Duration, Json, Name, Names, Pattern, SlotValue, Spec, Text
+from frontdesk.dialogue.messages import Status
+from frontdesk.reports.trace import Rung
+from frontdesk.testing.script import read_command
+
+MOVES = ("user", "button", "approve", "reject", "wait", "staff", "release")
+
+
+def _short_for(key: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: {key: value} if isinstance(value, str | list) else value)
+
+
+def _each(read: Callable[[Any], list[Any]]) -> BeforeValidator:
+    """One item stands for a list of it, and `read` may turn an item into several."""
+    return BeforeValidator(
+        lambda value: [found for item in (value if isinstance(value, list) else [value]) for found in read(item)]
+    )
+
+
+def _slot_tests(written: Any) -> list[Any]:
+    if not isinstance(written, dict):
+        return [{"name": written}]
+    if written.keys() == {"name", "value"}:
+        return [written]
+    return [{"name": name, "value": value} for name, value in written.items()]
+
+
+def _moment(text: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(str(text))
+    except ValueError:
+        raise ValueError(f"`{text}` is not a date; write one such as 2027-01-31 or 2027-01-31T09:00+08:00") from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+class SlotTest(Spec):
+    name: Name
+    value: SlotValue = None
+
+    @property
+    def has_value(self) -> bool:
+        return "value" in self.model_fields_set
+
+    def resolved(self, slots: Container[str]) -> SlotTest:
+        """`name: x` alone means the slot `x`, unless there is no such slot and there is one called `name`."""
+        names_a_slot = self.name == "name" and isinstance(self.value, str) and self.value in slots
+        is_long_form = names_a_slot or (self.name == "name" and self.has_value and "name" not in slots)
+        return SlotTest(name=str(self.value)) if is_long_form else self
+
+
+class Flows(Spec):
+    flow_ids: Names = Field(min_length=1)
+    operator: Literal["all", "any"] = "all"
+
+
+class FlowEnd(Spec):
+    flow_id: Name
+    flow_step_id: Text | None = None
+
+
+class ButtonTest(Spec):
+    title: Text
+    payload: Text | None = None
+
+
+class Utterance(Spec):
+    utter_name: Name | None = None
+    text_matches: Pattern | None = None
+    buttons: tuple[Annotated[ButtonTest, _short_for("title")], ...] | None = None
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if self.utter_name is None and not self.text_matches and self.buttons is None:
+            raise ValueError("it describes no message; add `utter_name`, `text_matches` or `buttons`")
+        return self
+
+
+class CallTest(Spec):
+    name: Name
+    args: dict[str, SlotValue] = {}
+
+
+class Decision(Spec):
+    role: Name
+    approval: int | None = Field(None, ge=1)
+    patch: dict[str, SlotValue] | None = None
+    comment: Text | None = None
+
+
+SlotTests = Annotated[tuple[SlotTest, ...], _each(_slot_tests), Field(min_length=1)]
+Script = Annotated[tuple[Any, ...], _each(read_command)]
+
+
+class Check(Spec):
+    """One expectation of what followed the latest move."""
+
+    bot: Text | None = None
+    utter: Name | None = None
+    bot_uttered: Utterance | None = None
+    bot_did_not_utter: Utterance | None = None
+    slot_was_set: SlotTests | None = None
+    slot_was_not_set: SlotTests | None = None
+    flow_started: Annotated[Flows, _short_for("flow_ids")] | None = None
+    flow_completed: Annotated[FlowEnd, _short_for("flow_id")] | None = None
+    flow_cancelled: Annotated[FlowEnd, _short_for("flow_id")] | None = None
+    pattern_clarification_contains: Annotated[Flows, _short_for("flow_ids")] | None = None
+    action_executed: Annotated[CallTest, _short_for("name")] | None = None
+    action_not_executed: Annotated[CallTest, _short_for("name")] | None = None
+    status: Status | None = None
+    understood_by: Rung | None = None
+    generative_response_is_relevant: dict[str, Any] | None = None
+    generative_response_is_grounded: dict[str, Any] | None = None
+
+    @property
+    def kinds(self) -> list[str]:
+        return [kind for kind in (*MOVES, *Check.model_fields) if kind in self.model_fields_set]
+
+    @property
+    def kind(self) -> str:
+        return self.kinds[0] if self.kinds else "commands"
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if len(self.kinds) > 1:
+            raise ValueError(f"a step does one thing; put `{self.kinds[1]}` in a step of its own, after a `-`")
+        if not self.kinds and self.model_fields_set != {"commands"}:
+            raise ValueError("a step neither does nor checks anything; add a key such as `user` or `bot`")
+        if getattr(self, self.kind) is None:
+            raise ValueError(f"`{self.kind}` is empty; fill it in, with quotes around `null` or a leading `#`")
+        return self
+
+
+class Step(Check, Spec):
+    """A move or a check. As in Rasa, `commands` may also be a step of its own, after its `user`."""
+
+    user: Text | None = None
+    button: Text | None = None
+    approve: Annotated[Decision, _short_for("role")] | None = None
+    reject: Annotated[Decision, _short_for("role")] | None = None
+    wait: Duration | None = None
+    staff: Name | None = None
+    release: Annotated[bool, AfterValidator(lambda value: value or None)] | None = None
+
+    commands: Script | None = None
+    refused: int | None = None
+    assertions: tuple[Check, ...] = ()
+    assertion_order_enabled: bool = False
+    metadata: Text | None = None
+
+    @model_validator(mode="after")
+    def _extras_fit(self) -> Self:
+        if self.commands is not None and self.kind not in ("user", "commands"):
+            raise ValueError("`commands` belongs to a `user` step; move it")
+        if self.kind not in MOVES and (stray := self.model_fields_set - {self.kind}):
+            raise ValueError(f"`{min(stray)}` does not belong on a `{self.kind}` step; move it to the move before")
+        return self
+
+
+class StubEvent(Spec):
+    event: Literal["slot"]
+    name: Name
+    value: SlotValue = None
+    timestamp: Any = None
+
+
+class StubResponse(Spec):
+    text: Text | None = None
+    response: Name | None = None
+    buttons: tuple[ButtonTest, ...] = ()
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if (self.text is None) == (self.response is None):
+            raise ValueError("a response is `text` or `response`; give one of them")
+        return self
+
+
+class Stub(Spec):
+    """One answer from an action."""
+
+    status: int = Field(200, ge=200, le=599)
+    body: Json = None
+    slots: dict[str, SlotValue] = {}
+    responses: tuple[StubResponse, ...] = ()
+    events: tuple[StubEvent, ...] = ()
+
+
+Stubs = dict[str, Annotated[tuple[Stub, ...], _each(lambda stub: [{} if stub is None else stub]), Field(min_length=1)]]
+Fixtures = tuple[dict[str, Annotated[tuple[dict[str, SlotValue], ...], _each(lambda slots: [slots])]], ...]
+
+
+class TestCustomer(Spec):
+    id: Name = "demo"
+    permissions: Names | None = None
+    claims: dict[str, SlotValue] = {}
+
+
+class Setup(Spec):
+    """How a conversation starts."""
+
+    customer: Annotated[TestCustomer, _short_for("id")] = Field(default_factory=TestCustomer)
+    agent: Name | None = None
+    now: Annotated[datetime, BeforeValidator(_moment)] | None = None
+    slots: dict[str, SlotValue] = {}
+    stubs: Stubs = {}
+
+
+class CaseSpec(Setup, Spec):
+    test_case: Name
+    description: Text = ""
+    fixtures: Names = ()
+    metadata: Text | None = None
+    steps: tuple[Step, ...] = Field(min_length=1)
+
+
+class SharedSpec(Spec):
+    """The keys beside `test_cases`."""
+
+    fixtures: Fixtures = ()
+    metadata: Any = None
+    stub_custom_actions: Stubs = {}

@@ -1,0 +1,78 @@
+"""A model that answers with the commands that a test wrote down."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from frontdesk.assistant.source import typed
+from frontdesk.dialogue.commands import ModelCommand
+from frontdesk.understanding.models.base import Completion, ModelFailure, Prompt
+
+_RASA_NAMES = {
+    "start_flow": "trigger_flow",
+    "correct_slot": "set_slot",
+    "knowledge": "search_knowledge",
+    "repeat_message": "repeat",
+    "no_command": "cannot_handle",
+}
+_ONLY_FIELD = {"trigger_flow": "flow", "search_knowledge": "query", "clarify": "flows"}
+# Stands for the customer's message, as the query of a search that names none.
+_THE_MESSAGE = "*"
+_COMMAND: TypeAdapter[ModelCommand] = TypeAdapter(ModelCommand)
+
+
+def read_command(written: Any) -> list[dict[str, Any]]:
+    """From a command as the model gives it, or in short: `chitchat`, `trigger_flow: x`, `set_slot: {a: b}`."""
+    commands = [written] if isinstance(written, dict) and "command" in written else _in_full(written)
+    try:
+        checked = [_COMMAND.validate_python(_with_types(command)).model_dump(mode="json") for command in commands]
+    except ValidationError:
+        checked = []
+    if not checked or any(given.keys() - known.keys() for given, known in zip(commands, checked, strict=True)):
+        raise ValueError(
+            f"`{written}` is not a command; write one such as `trigger_flow: NAME`, `set_slot: {{NAME: VALUE}}`, "
+            "`clarify: [NAME, NAME]`, `search_knowledge: TEXT`, `cancel_flow` or `chitchat`"
+        )
+    return checked
+
+
+def _in_full(written: Any) -> list[dict[str, Any]]:
+    name, value = next(iter(written.items())) if isinstance(written, dict) and len(written) == 1 else (written, None)
+    name = _RASA_NAMES.get(str(name), str(name))
+    if name == "set_slot":
+        mappings = [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
+        return [{"command": name, "name": slot, "value": given} for item in mappings for slot, given in item.items()]
+    if name not in _ONLY_FIELD:
+        return [{"command": name}]
+    if isinstance(value, dict):
+        return [{"command": name, **value}]
+    return [{"command": name, _ONLY_FIELD[name]: value or (_THE_MESSAGE if name == "search_knowledge" else ())}]
+
+
+def _with_types(command: dict[str, Any]) -> dict[str, Any]:
+    return {key: typed(value, exact=True) if key in ("value", "slots") else value for key, value in command.items()}
+
+
+@dataclass
+class ScriptedModel:
+    """It only understands. Asked to word an answer, it fails, and the engine quotes its source instead."""
+
+    commands: Sequence[dict[str, Any]] = ()
+    message: str = ""
+    name: str = "scripted"
+
+    def complete(self, prompt: Prompt, timeout: float) -> Completion:
+        if not prompt.tool or prompt.tool["name"] != "understand":
+            raise ModelFailure("unavailable", "it writes no text")
+        commands = [c | {"query": self.message} if c.get("query") == _THE_MESSAGE else c for c in self.commands]
+        return Completion(self.name, {"commands": commands, "confidence": 1.0, "reason": "scripted"}, "", 0, 0)
+
+    def warm(self) -> None:
+        pass
+
+    def reconnect(self) -> None:
+        pass

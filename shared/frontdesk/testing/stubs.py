@@ -1,0 +1,75 @@
+"""Stands between the engine and the actions: it notes each call, and answers for those that are stubbed."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import jmespath
+
+from frontdesk.actions.answer import Answer
+from frontdesk.actions.runner import ActionRunner
+from frontdesk.assistant.schema.actions import ActionSpec
+from frontdesk.clock import Deadline
+from frontdesk.dialogue.events import Effects, Refusal
+from frontdesk.dialogue.tracker import Tracker
+from frontdesk.testing.schema import Stub
+
+_OUTAGES = (401, 408, 429)
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    action: str
+    args: dict[str, Any]
+    outcome: str
+
+
+@dataclass
+class StubbedRunner:
+    real: ActionRunner
+    specs: Mapping[str, ActionSpec]
+    stubs: Mapping[str, Sequence[Stub]]
+    real_backend: bool
+    calls: list[Call] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._answered: Counter[str] = Counter()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.real, name)
+
+    def read(self, name: str, tracker: Tracker, deadline: Deadline) -> Answer:
+        args = {arg: tracker.get_slot(arg) for arg in self.specs[name].args}
+        return self._call(name, args, lambda: self.real.read(name, tracker, deadline))
+
+    def write(self, name: str, tracker: Tracker, key: str, deadline: Deadline) -> Answer:
+        return self._call(name, dict(tracker.slots), lambda: self.real.write(name, tracker, key, deadline))
+
+    def _call(self, name: str, args: dict[str, Any], real: Callable[[], Answer]) -> Answer:
+        spec = self.specs[name]
+        if answers := self.stubs.get(name):
+            answer = _answer(answers[min(self._answered[name], len(answers) - 1)], spec)
+            self._answered[name] += 1
+        elif spec.http and not self.real_backend:
+            self.calls.append(Call(name, args, "not stubbed"))
+            return Answer("invalid")
+        else:
+            answer = real()
+        self.calls.append(Call(name, args, answer.kind))
+        return answer
+
+
+def _answer(stub: Stub, spec: ActionSpec) -> Answer:
+    """What the engine would make of a backend that answered so."""
+    responses = [response.model_dump(mode="json", exclude_none=True) for response in stub.responses]
+    if 400 <= stub.status < 500 and stub.status not in _OUTAGES:
+        return Answer("refused", Effects(responses=responses), Refusal(status=stub.status, body=stub.body))
+    if stub.status >= 300:
+        return Answer("unanswered")
+    paths = spec.http.set if spec.http else {}
+    slots = {slot: jmespath.search(path, stub.body) for slot, path in paths.items()}
+    slots |= stub.slots | {event.name: event.value for event in stub.events}
+    return Answer("succeeded", Effects(slots=slots, responses=responses))

@@ -1,0 +1,82 @@
+"""Notes what each turn did. Much of it, such as the steps that ran, is never stored."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from frontdesk.dialogue.state import Conversation
+from frontdesk.graph.build import TurnGraph
+from frontdesk.graph.turn import Turn
+from frontdesk.store.thread import Thread
+from frontdesk.testing.exchange import Ending, Observed
+
+
+@dataclass
+class Watcher:
+    """Takes the graph's place, and writes into the latest of `moves`."""
+
+    graph: TurnGraph
+    moves: list[Observed]
+    visited: set[tuple[str, str]] = field(default_factory=set)
+    operations: list[str] = field(default_factory=list)
+    approvals: list[str] = field(default_factory=list)
+    state: Conversation | None = None
+    _last_steps: dict[str, str] = field(default_factory=dict)
+
+    def run(self, thread: Thread, turn: Turn) -> None:
+        self.graph.run(thread, turn)
+        seen, dialogue, trace = self.moves[-1], turn.dialogue, turn.trace
+        self.visited.update(dialogue.visited)
+        self._last_steps.update(dialogue.visited)
+        if turn.operation:
+            self.operations.append(turn.operation.id)
+            self.approvals += [turn.operation.id] if turn.operation.needs_approval else []
+
+        seen.status, seen.rung = turn.status, seen.rung or trace.rung
+        seen.commands += trace.commands
+        seen.offered += trace.offered
+        seen.broke |= bool(trace.error)
+        seen.logged += [f"a command was dropped: {why}" for why in trace.schema_errors]
+        seen.messages += dialogue.messages
+        declared = dialogue.assistant.actions
+        seen.performed += [e.name for e in dialogue.events if e.type == "action" and e.name not in declared]
+        for button in (button for message in dialogue.messages for button in message.buttons):
+            if found := turn.conversation.option(button.id):
+                seen.meanings[button.id] = found[1].commands
+        self._note_slots(seen, turn)
+        self._note_flows(seen, turn)
+        self.state = turn.conversation
+
+    def _note_slots(self, seen: Observed, turn: Turn) -> None:
+        # A value given ahead of its question waits on the frame. To an author, it is already set.
+        waited = _waiting(self.state)
+        seen.assignments += [(key[1], v) for key, v in _waiting(turn.conversation).items() if waited.get(key) != v]
+        seen.assignments += [(event.name, event.value) for event in turn.dialogue.events if event.type == "slot_set"]
+        seen.held = dict(turn.conversation.persisted)
+        for frame in turn.conversation.open_frames:
+            seen.held |= frame.slots | frame.hints
+
+    def _note_flows(self, seen: Observed, turn: Turn) -> None:
+        definition, events = turn.dialogue.assistant.definition, turn.dialogue.events
+        # The engine counts a called flow as part of its caller. Tests name it by itself, as Rasa's do.
+        steps = (definition.flows[flow].nodes[node].step for flow, node in turn.dialogue.visited)
+        called = [step.call for step in steps if step.call]
+        endings = {event.name: event.value for event in events if event.type == "flow_ended"}
+        seen.started += [event.name for event in events if event.type == "flow_started"] + called
+        inside = _called(turn.conversation)
+        for flow in dict.fromkeys([*_called(self.state), *called]):
+            if flow not in inside:
+                callers = (name for name in endings if any(n.step.call == flow for n in definition.reach(name)))
+                latest = turn.dialogue.visited[-1][0] if turn.dialogue.visited else flow
+                endings[flow] = next((endings[name] for name in callers if latest == flow), "completed")
+        seen.ended += [Ending(flow, how, self._last_steps.get(flow)) for flow, how in endings.items()]
+
+
+def _waiting(state: Conversation | None) -> dict[tuple[str, str], Any]:
+    frames = state.stack if state else ()
+    return {(frame.id, name): value for frame in frames for name, value in (frame.hints | frame.answers).items()}
+
+
+def _called(state: Conversation | None) -> list[str]:
+    return [position.flow for frame in (state.stack if state else ()) for position in frame.positions[1:]]
