@@ -13,6 +13,7 @@ from frontdesk.store.base import StoreError
 
 # Each command's module and function, in the order that help lists them.
 _COMMANDS = {
+    "init": "init",
     "serve": "serve",
     "chat": "chat",
     "check": "check",
