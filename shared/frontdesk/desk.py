@@ -163,13 +163,14 @@ class Desk:
     def courier(self) -> Courier:
         from frontdesk.operations.courier import Courier
 
-        return Courier(self.ledger, self.driver, self.turns.deliver, self.settings.work_seconds)
+        return Courier(self.ledger, self.driver, self.turns.deliver)
 
     @cached_property
     def approvals(self) -> Approvals:
         from frontdesk.operations.approvals import Approvals
 
-        return Approvals(self.ledger, self.assistant, lambda held: self.courier.carry(held))
+        seconds = self.settings.work_seconds
+        return Approvals(self.ledger, self.assistant, lambda *work: self.courier.carry(*work), seconds)
 
     @cached_property
     def inbox(self) -> Inbox:

@@ -11,7 +11,7 @@ from datetime import datetime
 from frontdesk import keys
 from frontdesk.clock import Clock, Deadline, iso
 from frontdesk.errors import Busy
-from frontdesk.store.base import Conflict, Entry, Item, Store
+from frontdesk.store.base import Conflict, Entry, Item, Key, Store
 from frontdesk.telemetry import log_failure, measure
 
 Handler = Callable[[Item, Deadline], object]
@@ -45,13 +45,12 @@ class Sweeper:
         # Cutting an attempt short would turn a write that was about to succeed into an unknown one.
         needed = min(self.item_seconds + _MARGIN_SECONDS, seconds / 2)
 
-        def handle(item: Item) -> str:
-            return self._handle(item, deadline) if deadline.remaining > needed else "left"
+        def handle(key: Key) -> str:
+            return self._handle(key, deadline) if deadline.remaining > needed else "left"
 
         with ThreadPoolExecutor(_WORKERS, "frontdesk-sweep") as pool:
-            for entries in self._due():
-                items = self.store.get(*(entry.key for entry in entries))
-                swept.done.update(pool.map(handle, (items[entry.key] for entry in entries if entry.key in items)))
+            for page in self._due(deadline):
+                swept.done.update(pool.map(handle, page))
                 if deadline.remaining <= needed:
                     swept.more = True
                     break
@@ -61,32 +60,36 @@ class Sweeper:
             self._tidy(deadline)
         return swept
 
-    def _due(self) -> Iterator[list[Entry]]:
+    def _due(self, deadline: Deadline) -> Iterator[list[Key]]:
         """The cursor passes an item that fails, so that nothing behind it waits."""
         for name in (keys.WORK, keys.HOUSEKEEPING):
             after = None
             while True:
                 now = self.clock()
-                entries = self.store.listed("due", name, after=after, before=f"{iso(now)}~", limit=_PAGE)
+                with deadline:
+                    entries = self.store.listed("due", name, after=after, before=f"{iso(now)}~", limit=_PAGE)
                 if name == keys.WORK and after is None:
                     measure("BacklogSeconds", now - _moment(entries[0]) if entries else 0)
                 if entries:
-                    yield list({entry.key: entry for entry in entries}.values())
+                    yield list(dict.fromkeys(entry.key for entry in entries))
                     after = entries[-1].position
                 if len(entries) < _PAGE:
                     break
 
-    def _handle(self, item: Item, deadline: Deadline) -> str:
-        kind = item.key.sort.rpartition("#")[2]
+    def _handle(self, key: Key, deadline: Deadline) -> str:
+        kind = key.sort.rpartition("#")[2]
         allowed = Deadline(min(self.item_seconds, max(deadline.remaining - _MARGIN_SECONDS, deadline.remaining / 2)))
         try:
             with Deadline(deadline.remaining):
+                # Each is read by itself, so that one which cannot be read does not take its page with it.
+                if (item := self.store.get(key).get(key)) is None:
+                    return "left"
                 self.handlers[kind](item, allowed)
         except (Conflict, Busy):
             # Someone else is working on it. If they do not finish, it is still due.
             return "left"
         except Exception as error:
-            log_failure(f"The sweep could not finish a due {kind}", error, item=item.key.partition)
+            log_failure(f"The sweep could not finish a due {kind}", error, item=key.partition)
             return "failed"
         return kind
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from frontdesk.clock import Deadline
@@ -13,7 +14,7 @@ from frontdesk.conversations.transcripts import turns_from
 from frontdesk.conversations.turns import Turns
 from frontdesk.dialogue.events import CustomerMessage, Delay, Event
 from frontdesk.dialogue.messages import Customer, Reply
-from frontdesk.errors import Busy, StaleButton
+from frontdesk.errors import Busy, NotFound, StaleButton
 from frontdesk.graph.turn import Caller, Turn
 from frontdesk.memory.profile import Account
 from frontdesk.operations.driver import Driver
@@ -101,10 +102,12 @@ class _Exchange:
             self._take(operation.outcome, writes, call=operation.last_call)
             told = True
 
-        self.chat.driver.advance(held, tell, self.deadline)
-        if not told:
-            self.lease.forget()
-            self._take(Delay())
+        # The consent is stored, so losing the lease now must not ask the customer to send it again.
+        with suppress(Busy, Conflict):
+            self.chat.driver.advance(held, tell, self.deadline)
+            if not told:
+                self.lease.forget()
+                self._take(Delay())
 
     def _recall(self, receipt: Receipt) -> Held | None:
         """Read the stored reply. If its request died before the outcome, return the operation to carry on with."""
@@ -113,9 +116,9 @@ class _Exchange:
         self._records = [TurnRecord.model_validate(items[ref.turn(number)].data) for number in receipt.turns]
         if receipt.operation is None:
             return None
-        held = self._turns.ledger.read(receipt.operation)
-        if held.operation.told is None:
-            return held
+        with suppress(NotFound):
+            if (held := self._turns.ledger.read(receipt.operation)).operation.told is None:
+                return held
         later = turns_from(store, ref, receipt.turns[-1] + 1)
         self._records += [next(turn for turn in later if turn.trace.approval_id == receipt.operation)]
         return None

@@ -22,7 +22,7 @@ class Refusal(BaseModel):
 
     status: int | None = None
     body: Any = None
-    reason: Literal["refused", "recheck", "unavailable", "gone", "broken", "settled"] = "refused"
+    reason: Literal["refused", "recheck", "unavailable", "gone", "broken", "settled", "unapproved"] = "refused"
 
 
 class CustomerMessage(BaseModel):

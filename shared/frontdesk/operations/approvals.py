@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 from frontdesk.assistant.model import Assistant
+from frontdesk.clock import Deadline
 from frontdesk.dialogue.messages import Customer
 from frontdesk.errors import Busy, InvalidRequest, NotFound, WrongState
 from frontdesk.operations import lifecycle
@@ -19,12 +20,13 @@ from frontdesk.store.base import Conflict, Item
 
 Queue = Literal["pending", "approved", "rejected", "expired", "withdrawn", "failed", "unknown", "review"]
 Change = Callable[[Operation, float], tuple[Operation, Act | None]]
+Drive = Callable[[Held, Deadline], Held]
 
 
 class Approvals:
-    def __init__(self, ledger: Ledger, assistant: Assistant, drive: Callable[[Held], Held]) -> None:
+    def __init__(self, ledger: Ledger, assistant: Assistant, drive: Drive, seconds: float) -> None:
         """`drive` carries a changed operation onward, and never raises: by then the change is durable."""
-        self._ledger, self._assistant, self._drive = ledger, assistant, drive
+        self._ledger, self._assistant, self._drive, self._seconds = ledger, assistant, drive, seconds
 
     def get(self, id: str) -> Operation:
         return self._ledger.read(id).operation
@@ -65,7 +67,8 @@ class Approvals:
                 raise InvalidRequest("A rejection takes no patch.")
             decided = lifecycle.closed(operation, result, now, staff.id).but(comment=comment)
             if result == "approved":
-                decided = decided.but(execution="running", args=patched(self._assistant, operation, patch or {}))
+                args = patched(self._assistant, operation, patch or {})
+                decided = decided.but(execution="running", args=args, cleared_for=tuple(staff.roles))
             return decided, Act("decision", result, staff.id, role, comment)
 
         return self._apply(id, change)
@@ -89,7 +92,7 @@ class Approvals:
     def retry(self, id: str, staff: Staff, comment: str | None = None) -> Operation:
         def change(operation: Operation, now: float) -> tuple[Operation, Act]:
             role = self._require_stuck(operation, staff)
-            return lifecycle.retried(operation, now), Act("retry", "running", staff.id, role, comment)
+            return lifecycle.retried(operation, now, staff.roles), Act("retry", "running", staff.id, role, comment)
 
         return self._apply(id, change)
 
@@ -122,17 +125,21 @@ class Approvals:
         return authorise(self._assistant, operation, staff)
 
     def _apply(self, id: str, change: Change) -> Operation:
+        with Deadline(self._seconds) as deadline:
+            held = self._commit(id, change)
+        return self._drive(held, deadline).operation
+
+    def _commit(self, id: str, change: Change) -> Held:
         for _ in range(5):
             held = self._ledger.read(id)
             try:
-                held = self._ledger.save(held, *change(held.operation, self._ledger.clock()))
+                return self._ledger.save(held, *change(held.operation, self._ledger.clock()))
             except Conflict as conflict:
-                if any(key.sort == "once" for key in conflict.keys):
+                # If the operation has changed too, a colleague may have taken the marker for this very one.
+                if [key.sort for key in conflict.keys] == ["once"]:
                     raise WrongState(
                         "The customer has since made the same request again, so this one stays closed."
                     ) from None
-            else:
-                return self._drive(held).operation
         raise Busy("The operation keeps changing. Try again.")
 
 

@@ -26,17 +26,27 @@ def authorise(assistant: Assistant, operation: Operation, staff: Staff) -> str:
     gate = gate_of(assistant, operation)
     if gate is None:
         return staff.roles[0]
-    roles, matter = list(gate.roles), "this action"
-    if gate.amount:
-        # An amount that today's gate cannot find is one that only an unlimited tier covers.
-        found = operation.confirmed.get(gate.amount)
-        amount = Decimal("Infinity") if found is None else abs(slots.number(found))
-        roles = [role for role, limit in gate.tiers.items() if isinstance(limit, str) or amount <= limit]
-        matter = f"{found} {assistant.spec.currency}"
+    roles = _reviewers(gate, operation)
     if role := next((role for role in roles if role in staff.roles), None):
         return role
+    matter = f"{operation.confirmed.get(gate.amount)} {assistant.spec.currency}" if gate.amount else "this action"
     needed = f"It needs {' or '.join(roles)}." if roles else "No tier covers it."
     raise Forbidden(f"Your role ({', '.join(staff.roles)}) does not cover {matter}. {needed}")
+
+
+def is_cleared(assistant: Assistant, operation: Operation) -> bool:
+    """Whether it has the approval that today's gate asks for, which a deploy may have changed since it was given."""
+    gate = gate_of(assistant, operation)
+    return gate is None or any(role in operation.cleared_for for role in _reviewers(gate, operation))
+
+
+def _reviewers(gate: Approve, operation: Operation) -> list[str]:
+    if not gate.amount:
+        return list(gate.roles)
+    # An amount that today's gate cannot find is one that only an unlimited tier covers.
+    found = operation.confirmed.get(gate.amount)
+    amount = Decimal("Infinity") if found is None else abs(slots.number(found))
+    return [role for role, limit in gate.tiers.items() if isinstance(limit, str) or amount <= limit]
 
 
 def patched(assistant: Assistant, operation: Operation, patch: Mapping[str, Any]) -> dict[str, Any]:

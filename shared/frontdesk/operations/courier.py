@@ -20,18 +20,21 @@ from frontdesk.telemetry import log_failure
 
 Deliver = Callable[[keys.ConversationRef, Event, Sequence[Write], Deadline, ActionTrace | None], object]
 
+# An attempt may use all of the deadline, and its answer must still be stored.
+_RECORDING_SECONDS = 2
+
 
 @dataclass(frozen=True)
 class Courier:
     ledger: Ledger
     driver: Driver
     deliver: Deliver
-    seconds: float
 
-    def carry(self, held: Held) -> Held:
+    def carry(self, held: Held, deadline: Deadline) -> Held:
         """Never raises: the decision is durable by now, and the sweep finishes what is left."""
         try:
-            return self._advance(held, Deadline(self.seconds))
+            with Deadline(deadline.remaining + _RECORDING_SECONDS):
+                return self._advance(held, deadline)
         except Busy:
             pass
         except Exception as error:

@@ -20,10 +20,12 @@ from frontdesk.dialogue.tracker import Tracker
 from frontdesk.errors import NotFound
 from frontdesk.operations import lifecycle
 from frontdesk.operations.audit import Act
+from frontdesk.operations.authority import is_cleared
 from frontdesk.operations.ledger import Held, Ledger
 from frontdesk.operations.operation import Operation
+from frontdesk.reports.trace import ActionTrace
 from frontdesk.store.base import Conflict, Write
-from frontdesk.telemetry import log_failure
+from frontdesk.telemetry import log, log_failure
 
 # Tells the customer, committing the given writes together with the notice.
 Tell = Callable[[Operation, Sequence[Write]], object]
@@ -31,6 +33,8 @@ Tell = Callable[[Operation, Sequence[Write]], object]
 # An attempt with less time than this would only go unanswered.
 _SHORTEST_ATTEMPT = 0.5
 _ATTEMPT_GRACE = 3
+# The end of the grace is kept for storing the answer.
+_RECORDING_SECONDS = 1
 
 
 class Driver:
@@ -71,20 +75,30 @@ class Driver:
         # The attempt is on record before it is sent, so a crash can never hide it.
         until = clock() + deadline.allow(spec.seconds) + _ATTEMPT_GRACE
         held = self._ledger.save(held, lifecycle.attempted(operation, until, idempotent=spec.idempotent))
-        started = time.perf_counter()
-        answer = self._runner.write(operation.action, _tracker(operation), operation.id, deadline)
+        # Storing it may have been slow. Nothing goes out so late that staff could already have settled the matter.
+        window = Deadline(deadline.allow(until - clock() - _RECORDING_SECONDS))
+        started, answer = time.perf_counter(), Answer("unsent")
+        if window.remaining >= _SHORTEST_ATTEMPT:
+            answer = self._runner.write(operation.action, _tracker(operation), operation.id, window)
         args = self._ledger.audit.hasher(operation.action, operation.args)
         call = trace_of(
             operation.action, args, replace(answer, retries=operation.attempts), time.perf_counter() - started
         )
-        try:
-            return self._record(held, lifecycle.answered(held.operation.but(last_call=call), answer, clock()))
-        except Conflict:
-            # Another process gave this attempt up as unanswered. A success still settles the matter.
-            latest = self._ledger.read(operation.id)
-            if answer.kind != "succeeded" or latest.operation.execution == "succeeded":
-                raise
-            return self._record(latest, lifecycle.answered(latest.operation, answer, clock()))
+        return self._record_answer(held, answer, call)
+
+    def _record_answer(self, held: Held, answer: Answer, call: ActionTrace) -> Held:
+        """Even if another process has given the attempt up as unanswered, a success still settles the matter."""
+        attempt = held.operation.attempt_until
+        for _ in range(5):
+            with suppress(Conflict):
+                after = lifecycle.answered(held.operation.but(last_call=call), answer, self._ledger.clock())
+                return self._record(held, after)
+            held = self._ledger.read(held.operation.id)
+            is_news = answer.kind == "succeeded" and held.operation.execution != "succeeded"
+            if held.operation.attempt_until != attempt and not is_news:
+                raise Conflict([])
+        log.error("A write's answer could not be stored: %s", answer.kind, extra={"approval_id": held.operation.id})
+        raise Conflict([])
 
     def _obstacle(self, operation: Operation, spec: ActionSpec, deadline: Deadline) -> Answer | None:
         """Why it must not be sent under today's gates."""
@@ -93,6 +107,8 @@ class Driver:
             return None if spec.idempotent or not operation.attempts else Answer("invalid")
         if spec.permission and spec.permission not in operation.customer.permissions:
             return Answer("refused", refusal=Refusal(status=403))
+        if not is_cleared(self._assistant, operation):
+            return Answer("refused", refusal=Refusal(reason="unapproved"))
         return self._recheck(operation, spec.recheck, deadline) if spec.recheck else None
 
     def _recheck(self, operation: Operation, recheck: Recheck, deadline: Deadline) -> Answer | None:

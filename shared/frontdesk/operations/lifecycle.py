@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from frontdesk.actions.answer import Answer
 from frontdesk.dialogue.events import Effects, Refusal
 from frontdesk.operations.operation import Operation, Status
@@ -39,8 +41,9 @@ def stopped(operation: Operation, refusal: Refusal, effects: Effects | None = No
     return operation.but(execution="failed", refusal=refusal, effects=effects or Effects())
 
 
-def retried(operation: Operation, now: float) -> Operation:
+def retried(operation: Operation, now: float, roles: Sequence[str]) -> Operation:
     """Staff ask for it to be sent again, under the same key."""
+    operation = operation.but(cleared_for=tuple(roles))
     return operation.but(execution="running", attempts=0, not_before=now, refusal=None, effects=Effects())
 
 
@@ -63,4 +66,4 @@ def told(operation: Operation) -> Operation:
 
 def postponed(operation: Operation, now: float) -> Operation:
     pause = BACKOFF[min(operation.postponed, len(BACKOFF) - 1)]
-    return operation.but(postponed=operation.postponed + 1, not_before=now + pause)
+    return operation.but(postponed=operation.postponed + 1, not_before=max(operation.not_before, now + pause))

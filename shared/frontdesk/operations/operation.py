@@ -56,6 +56,8 @@ class Operation(BaseModel):
     decided_by: str | None = None
     decided_at: float | None = None
     comment: str | None = None
+    # The roles of whoever approved it or last asked for a retry. The gate may change before it is sent.
+    cleared_for: tuple[str, ...] = ()
 
     execution: Execution | None = None
     attempts: int = 0
