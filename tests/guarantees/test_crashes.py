@@ -1,0 +1,205 @@
+"""The crash matrix. Each story runs once to list its calls, and then again for each way that each call can go wrong."""
+
+import itertools
+import math
+import signal
+from contextlib import suppress
+from dataclasses import dataclass
+
+import pytest
+
+from frontdesk.clock import Deadline
+from frontdesk.store.base import StoreError
+from tests.guarantees import shop
+from tests.guarantees.faults import DEATHS, MODES, Fault, Tap, Wires
+from tests.guarantees.shop import LEASE, SWEEP, Request, audited, heard, of, pending_refund, to_confirm
+from tests.guarantees.workers import run_and_kill
+from tests.support.site import Visitor
+
+EXPIRY = 600
+STORIES = ("write", "request", "approval", "rejection", "withdrawal", "expiry")
+ENDINGS = {"approval": "approved", "rejection": "rejected", "withdrawal": "withdrawn"}
+# Only the stories that reach the backend are run against both kinds.
+VARIANTS = [
+    *(pytest.param(story, True, id=story) for story in STORIES),
+    *(pytest.param(story, False, id=f"{story}-key-ignored") for story in ("write", "approval")),
+]
+
+
+@dataclass
+class Case:
+    story: str
+    name: str
+    customer: Visitor
+    request: Request
+    acknowledged: bool = False
+
+
+class Stage:
+    """Plays one story again and again, for a new customer each time."""
+
+    def __init__(self, open_shop, backend, story, honours_key, **settings):
+        source = shop.source(
+            refund={"idempotent": honours_key, "recheck": shop.RECHECK}, change_address={"idempotent": honours_key}
+        )
+        source["actions"]["action_refund"]["approve"]["expires_in"] = f"{EXPIRY}s"
+        backend.honours_key = honours_key
+        self.site, self.backend, self.story = open_shop(source, **settings), backend, story
+        self.wires, self.staff, self._numbers = Wires(self.site), self.site.staff(), itertools.count()
+        self.site.desk.warm()
+
+    def points(self):
+        case = self.begin()
+        with self.wires.watching():
+            case.acknowledged = case.request.send(self.site).status == 200
+        points = list(self.wires.points)
+        assert case.acknowledged and any(point.startswith("commit") for point in points)
+        self.end(case, retry=False)
+        return points
+
+    def begin(self):
+        customer = self.site.customer(name := f"customer{next(self._numbers)}")
+        if self.story in ("write", "request"):
+            button = to_confirm(customer, shop.ADDRESS if self.story == "write" else shop.REFUND)
+            request = shop.message(customer, button=button, message_id="consent")
+        elif self.story == "expiry":
+            pending_refund(customer)
+            self.site.clock.ahead += EXPIRY
+            request = SWEEP
+        elif self.story == "withdrawal":
+            request = shop.withdrawal(customer, pending_refund(customer))
+        else:
+            request = shop.decision(self.staff, pending_refund(customer), ENDINGS[self.story])
+        return Case(self.story, name, customer, request)
+
+    def play(self, fault, retry):
+        case = self.begin()
+        with self.wires.watching(fault), suppress(StoreError):
+            response = case.request.send(self.site)
+            assert response.status in (200, 503)
+            case.acknowledged = response.status == 200 and not self.wires.is_dead
+        assert self.wires.tripped
+        self.end(case, retry)
+
+    def end(self, case, retry):
+        # A client would get 409 and Retry-After until the dead process's lease ran out.
+        self.site.clock.ahead += LEASE
+        if retry:
+            again = case.request.send(self.site)
+            assert again.status in ((200, 409) if self.story in ENDINGS else (200,))
+            assert case.request.path != "/chat" or again.body["messages"]
+            case.acknowledged = True
+        for pause in (0, LEASE, EXPIRY):
+            assert self.site.sweep(after=pause).failed == 0
+        self._check(case)
+
+    def _check(self, case):
+        operations = case.customer.request("GET", "/me/export").json()["operations"]
+        assert len(operations) == 1 or not (operations or case.acknowledged)
+        if not operations:
+            assert of(case.name, self.backend.writes) == []
+            return
+        [operation] = operations
+        if case.story == "write":
+            self._check_effect(case, operation, [], shop.MOVED)
+        else:
+            wanted = ENDINGS.get(case.story, "expired")
+            # A decision that nobody was told of, and that nobody sent again, may never have been stored.
+            assert operation["status"] in ((wanted,) if case.acknowledged else (wanted, "expired"))
+            decision = [("decision", operation["status"])]
+            if operation["status"] == "approved":
+                self._check_effect(case, operation, decision, shop.REFUNDED)
+            else:
+                assert of(case.name, self.backend.writes) == []
+                assert audited(self.staff, operation["id"]) == decision
+                assert heard(case.customer, operation["status"]) == 1
+        # Erasure is refused while anything of the customer's is open, leased or miscounted.
+        assert case.customer.request("DELETE", "/me").status_code == 204
+
+    def _check_effect(self, case, operation, decision, notice):
+        id, calls = operation["id"], of(case.name, self.backend.writes)
+        assert {call.key for call in calls} <= {id}
+        assert self.backend.honours_key or len(calls) <= 1
+        entries = [("execution", "succeeded")]
+        if operation["execution"] == "unknown" and not self.backend.honours_key:
+            assert (heard(case.customer, shop.UNKNOWN), heard(case.customer, notice)) == (1, 0)
+            # Staff look at the backend, and act on what they find.
+            if calls:
+                assert self.staff.post(f"/approvals/{id}/settle", result="succeeded").status_code == 200
+                entries = [("execution", "unknown"), ("settlement", "succeeded")]
+            else:
+                assert self.staff.post(f"/approvals/{id}/retry").status_code == 200
+                entries = [("execution", "unknown"), ("retry", "running"), *entries]
+        assert len(of(case.name, self.backend.effects)) == 1
+        assert audited(self.staff, id) == [*decision, *entries]
+        assert heard(case.customer, notice) == 1
+
+
+def play_all(stage, faults, retries):
+    for fault, retry in itertools.product(faults, retries if stage.story != "expiry" else [False]):
+        try:
+            stage.play(fault, retry)
+        except Exception as error:
+            error.add_note(f"{fault}, and the client {'tries again' if retry else 'gives up'}")
+            raise
+
+
+def changes_something(point):
+    return point.startswith(("commit", "lease", "backend(POST"))
+
+
+@pytest.mark.parametrize(("story", "honours_key"), VARIANTS)
+def test_a_fault_at_any_call_ends_in_one_effect_one_entry_and_one_notice(open_shop, backend, story, honours_key):
+    stage = Stage(open_shop, backend, story, honours_key)
+    # A read leaves no trace, so it makes no difference whether it got through.
+    modes = {point: MODES if changes_something(point) else MODES[::2] for point in stage.points()}
+    play_all(stage, [Fault(point, mode) for point in modes for mode in modes[point]], [False, True])
+
+
+@pytest.mark.parametrize("store_url", ["dynamodb"], indirect=True)
+@pytest.mark.parametrize(("story", "honours_key"), [("write", False), ("approval", True), ("expiry", True)])
+def test_on_dynamodb_a_death_after_any_write_ends_the_same(open_shop, backend, store_url, story, honours_key):
+    stage = Stage(open_shop, backend, story, honours_key, store=store_url)
+    faults = [Fault(point, "dies after") for point in stage.points() if point.startswith("commit")]
+    play_all(stage, faults, [story == "write"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("store_url", ["dynamodb"], indirect=True)
+@pytest.mark.parametrize(("story", "honours_key"), VARIANTS)
+def test_on_dynamodb_any_fault_at_a_write_ends_the_same(open_shop, backend, store_url, story, honours_key):
+    stage = Stage(open_shop, backend, story, honours_key, store=store_url)
+    play_all(stage, [Fault(p, mode) for p in stage.points() if changes_something(p) for mode in MODES], [True])
+
+
+@pytest.mark.parametrize(
+    ("story", "honours_key", "calls", "modes"),
+    [
+        ("write", False, ("backend",), DEATHS),
+        ("approval", True, ("backend(POST", "lease"), DEATHS[1:]),
+        *(pytest.param(*variant.values, ("",), DEATHS, marks=pytest.mark.slow) for variant in VARIANTS),
+    ],
+)
+def test_a_real_sigkill_ends_the_same(open_shop, backend, story, honours_key, calls, modes):
+    stage = Stage(open_shop, backend, story, honours_key)
+    points = [point for point in stage.points() if changes_something(point) and point.startswith(calls)]
+    assert points
+    for number, fault in enumerate(Fault(point, mode) for point in points for mode in modes):
+        case = stage.begin()
+        assert run_and_kill(stage.site, case.request, fault) == -signal.SIGKILL, fault
+        stage.end(case, retry=bool(number % 2))
+
+
+@pytest.mark.parametrize("story", STORIES)
+def test_every_store_call_has_a_deadline_within_the_gateways_or_the_sweeps(open_shop, backend, story):
+    stage, limits = Stage(open_shop, backend, story, honours_key=True), []
+
+    def note(name, _, call):
+        limits.append((name, Deadline.current().remaining if Deadline.current() else math.inf))
+        return call()
+
+    case = stage.begin()
+    shop.use_desk(stage.site, store=Tap(stage.site.desk.store, note)).warm()
+    limits.clear()
+    assert case.request.send(stage.site).status == 200
+    assert limits and [name for name, left in limits if left > (55 if story == "expiry" else 27)] == []
