@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import codecs
+
 from pydantic_core import from_json
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
@@ -57,4 +59,5 @@ async def _body(request: Request) -> bytes:
     async for chunk in request.stream():
         if len(body := body + chunk) > limits.BODY_BYTES:
             raise TooLarge(f"The body is over the limit of {limits.BODY_BYTES:,} bytes.")
-    return body
+    # Windows tools save a file with one.
+    return body.removeprefix(codecs.BOM_UTF8)
