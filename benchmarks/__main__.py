@@ -1,0 +1,44 @@
+"""Runs benchmarks and prints one table. docs/benchmarks.md has the methods."""
+
+import argparse
+import os
+from importlib import import_module
+from pathlib import Path
+
+from infra.local_stack import OFFLINE_AWS
+
+BENCHMARKS = {
+    "store": "engine.store_cost",
+    "warm": "engine.warm_turn",
+    "cold": "engine.cold_start",
+    "scale": "engine.scale",
+    "load": "engine.load",
+    "openers": "shop.openers",
+    "conversations": "shop.conversations",
+    "retail": "retail",
+    "knowledge": "knowledge",
+    "parsers": "parsers",
+    "intents": "intents",
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)}; all by default")
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="the folder of public data sets")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - BENCHMARKS.keys():
+        parser.error(f"there is no benchmark called {min(unknown)}")
+    if not (arguments.data / "bitext").is_dir():
+        parser.error(f"{arguments.data} does not hold the public data; name its folder with --data")
+    for name in [name for name in os.environ if name.startswith(("FRONTDESK_", "AWS_"))]:
+        del os.environ[name]
+    os.environ.update(OFFLINE_AWS, AWS_ENDPOINT_URL="http://127.0.0.1:9", LANGSMITH_TRACING="false")
+
+    print("| Figure | Target | Measured |\n|---|---|---|")
+    for name in arguments.names or BENCHMARKS:
+        for figure in import_module(f"benchmarks.{BENCHMARKS[name]}").measure(arguments.data.resolve()):
+            print(f"| {' | '.join(figure)} |", flush=True)
+
+
+main()
