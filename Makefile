@@ -3,17 +3,26 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 LAMBDA_VERSION := $(shell sed -n 's/^ *Runtime: python//p' template.yaml)
+FIND_LAMBDA_PYTHON := $(BIN)/python -c 'from frontdesk.deploy.programs import find_python; print(find_python("$(LAMBDA_VERSION)"))'
+TOOL_PYTHON = $(PYTHON)
+DEPLOY_TOOLS := $(patsubst %,.tools/%/.installed,sam checkov stack ric)
 
-.PHONY: run test test-slow lint bench lock
+.PHONY: run test test-slow test-deploy smoke lint bench lock
 
 run: .venv/.run
 	$(BIN)/frontdesk serve --port $(or $(PORT),8000)
 
 test: .venv/.dev .tools/ministack/.installed
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal -m "not slow"
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal -m "not slow and not deploy"
 
 test-slow: .venv/.dev .tools/ministack/.installed
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal -m slow
+
+test-deploy: .venv/.dev $(DEPLOY_TOOLS)
+	$(BIN)/pytest tests/deploy -m deploy --durations 5
+
+smoke: .venv/.run
+	$(BIN)/frontdesk smoke --stack $(or $(STACK),frontdesk)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -42,6 +51,10 @@ $(BIN)/uv:
 
 # Each tool pins libraries that would clash with ours, so it has an environment of its own.
 .tools/%/.installed: requirements/%.txt | $(BIN)/uv
-	test -d $(@D) || $(PYTHON) -m venv --without-pip $(@D)
+	test -d $(@D) || $(TOOL_PYTHON) -m venv --without-pip $(@D)
 	$(INSTALL) --python $(@D) --requirement $<
 	touch $@
+
+# These two run the built functions, so they need Lambda's Python.
+.tools/stack/.installed .tools/ric/.installed: TOOL_PYTHON = "$$($(FIND_LAMBDA_PYTHON))"
+.tools/stack/.installed .tools/ric/.installed: | .venv/.dev

@@ -100,6 +100,10 @@ Parameters:
     Type: String
     Default: roles
     Description: The claim that lists a member of staff's roles. Cognito's groups are always read.
+  StaffRoles:
+    Type: String
+    Default: ""
+    Description: The only roles that count, between commas. Set it if your issuer gives customers roles too.
   PermissionClaim:
     Type: String
     Default: permissions
@@ -235,6 +239,7 @@ Globals:
         FRONTDESK_STAFF_ISSUER: !If [CognitoStaff, !Sub "https://${StaffPool.ProviderName}", !Ref StaffIssuer]
         FRONTDESK_STAFF_AUDIENCE: !If [CognitoStaff, !Ref StaffClient, !Ref StaffAudience]
         FRONTDESK_ROLE_CLAIM: !Ref RoleClaim
+        FRONTDESK_STAFF_ROLES: !Ref StaffRoles
         FRONTDESK_PERMISSION_CLAIM: !Ref PermissionClaim
         FRONTDESK_EVENT_BUS: !Ref EventBus
         FRONTDESK_CONSOLE_URL: !Sub ${HttpApi.ApiEndpoint}/console
@@ -1013,30 +1018,45 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
-  FunctionErrorsAlarm:
+  ChatErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A function crashed, timed out or could not start.
-      Metrics:
-        - {Id: errors, Expression: SUM(METRICS())}
-        - Id: chat
-          ReturnData: false
-          MetricStat:
-            Metric: {Namespace: AWS/Lambda, MetricName: Errors, Dimensions: [{Name: FunctionName, Value: !Ref ChatFunction}]}
-            Stat: Sum
-            Period: 300
-        - Id: approve
-          ReturnData: false
-          MetricStat:
-            Metric: {Namespace: AWS/Lambda, MetricName: Errors, Dimensions: [{Name: FunctionName, Value: !Ref ApproveFunction}]}
-            Stat: Sum
-            Period: 300
-        - Id: expire
-          ReturnData: false
-          MetricStat:
-            Metric: {Namespace: AWS/Lambda, MetricName: Errors, Dimensions: [{Name: FunctionName, Value: !Ref ExpireFunction}]}
-            Stat: Sum
-            Period: 300
+      AlarmDescription: The chat function crashed, timed out or could not start.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref ChatFunction}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  ApproveErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The approve function crashed, timed out or could not start.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref ApproveFunction}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  ExpireErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The expire function crashed, timed out or could not start.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref ExpireFunction}]
+      Statistic: Sum
+      Period: 300
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0

@@ -34,17 +34,15 @@ def free_port() -> int:
 
 
 @contextmanager
-def local_stack(settings: Mapping[str, str] | None = None) -> Iterator[str]:
+def local_stack(settings: Mapping[str, str] | None = None, program: Path = MINISTACK) -> Iterator[str]:
     """Run an empty ministack on a free loopback port, and yield its URL. `settings` join its environment."""
-    if not MINISTACK.exists():
-        raise FileNotFoundError(
-            f"Install requirements/ministack.txt in a virtual environment at {MINISTACK.parents[1]}"
-        )
+    if not program.exists():
+        raise FileNotFoundError(f"Install requirements/ministack.txt in a virtual environment at {program.parents[1]}")
     port = free_port()
     url = f"http://127.0.0.1:{port}"
     with tempfile.TemporaryDirectory(prefix="ministack-") as folder:
         environment = {
-            "PATH": f"{MINISTACK.parent}{os.pathsep}{os.environ.get('PATH', os.defpath)}",
+            "PATH": f"{program.parent}{os.pathsep}{os.environ.get('PATH', os.defpath)}",
             "HOME": folder,
             "TMPDIR": folder,
             **OFFLINE_AWS,
@@ -59,7 +57,7 @@ def local_stack(settings: Mapping[str, str] | None = None) -> Iterator[str]:
         log = Path(folder, "ministack.log")
         with log.open("wb") as output:
             server = subprocess.Popen(
-                [MINISTACK], env=environment, cwd=folder, stdout=output, stderr=output, start_new_session=True
+                [program], env=environment, cwd=folder, stdout=output, stderr=output, start_new_session=True
             )
         try:
             give_up = time.monotonic() + START_SECONDS

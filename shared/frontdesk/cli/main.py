@@ -27,6 +27,8 @@ _COMMANDS = {
     "store": "store",
     "sweep": "sweep",
     "layer": "layer",
+    "doctor": "doctor",
+    "smoke": "smoke",
 }
 
 

@@ -1,0 +1,169 @@
+"""Tries each thing that the settings point at, and names the fix for each that fails."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+import httpx
+import jwt
+
+from frontdesk import keys, tokens
+from frontdesk.assistant.environment import Environment
+from frontdesk.errors import FrontdeskError, IssuerUnreachable
+from frontdesk.loading import load
+from frontdesk.settings import Settings
+from frontdesk.store.base import Key, StoreError
+from frontdesk.store.connect import open_store
+from frontdesk.understanding.models.base import ModelFailure, Prompt
+from frontdesk.understanding.models.connect import open_model
+
+_LATE_SECONDS = 300
+_PATIENCE_SECONDS = 30
+_GREETING = Prompt(
+    system="Answer by calling the tool.",
+    user="Hello.",
+    tool={
+        "name": "greet",
+        "description": "Greet the user.",
+        "parameters": {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]},
+    },
+    max_tokens=200,
+)
+# By status, and then by the kind of failure.
+_MODEL_FIXES = {
+    "401": "Set the provider's API key.",
+    "403": "Check the credentials. On Bedrock, allow bedrock:InvokeModel and enable the model for the account.",
+    "400": "Check the id, and any guardrail. Most Bedrock models need a profile's prefix, such as `us.` or `global.`.",
+    "404": "Check the id, and that the provider offers the model in this Region.",
+    "throttled": "Raise the account's quota for the model, or set a fallback model.",
+    "no_tool_call": "Choose a model that can call tools.",
+    "blocked": "The guardrail stopped a plain greeting. Loosen it.",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    detail: str
+    fix: str = ""
+    passed: bool = True
+
+
+class _Failed(Exception):
+    """Takes what is wrong, and the fix."""
+
+
+def examine(settings: Settings, assistant: Path, url: str | None = None) -> Iterator[Finding]:
+    """`url` is a deployed stack's."""
+    checks: dict[str, Callable[[], str]] = {"store": partial(_store, settings)}
+    if settings.secrets:
+        checks["secret"] = partial(_secret, settings.secrets)
+    checks["assistant"] = partial(_assistant, settings, assistant)
+    checks["model"] = partial(_model, settings, settings.model)
+    if settings.fallback_model != "none":
+        checks["fallback model"] = partial(_model, settings, settings.fallback_model)
+    if settings.customer_issuer or settings.staff_issuer:
+        checks["customer issuer"] = partial(_issuer, "CUSTOMER", settings.customer_issuer, settings.customer_audience)
+        checks["staff issuer"] = partial(_issuer, "STAFF", settings.staff_issuer, settings.staff_audience)
+        checks["separation"] = partial(_separation, settings)
+    if url:
+        checks |= {"api": partial(_api, url), "schedule": partial(_schedule, settings)}
+    for subject, check in checks.items():
+        try:
+            yield Finding(subject, check())
+        except _Failed as failure:
+            yield Finding(subject, failure.args[0], failure.args[1], passed=False)
+        except (FrontdeskError, StoreError) as error:
+            # Their messages already say what to do.
+            yield Finding(subject, str(error), passed=False)
+
+
+def _store(settings: Settings) -> str:
+    try:
+        store = open_store(settings.store, audit_table=settings.audit_table)
+        store.get(Key("doctor", "doctor"))
+        store.listed("due", keys.WORK, limit=1)
+        store.range("doctor", table="audit", limit=1)
+    except StoreError as error:
+        raise _Failed(str(error), "Check FRONTDESK_STORE, the Region, and that you may read both tables.") from None
+    return "Both tables answer."
+
+
+def _secret(secrets: str) -> str:
+    try:
+        Environment(secrets=secrets).get("FRONTDESK_DOCTOR")
+    except FrontdeskError as error:
+        raise _Failed(str(error), 'Create it in this Region, with a value such as {"SHOP_TOKEN": "..."}.') from None
+    return f"{secrets} is a JSON object."
+
+
+def _assistant(settings: Settings, path: Path) -> str:
+    assistant = load(path, secrets=settings.secrets).assistant
+    if faults := [fault for fault in assistant.faults if fault.level != "warning"]:
+        fix = "Mend each fault. A stack takes variables from its Variables parameter or its secret, never from .env."
+        raise _Failed("\n".join(map(str, faults)), fix)
+    return f"{assistant.spec.name} has no faults."
+
+
+def _model(settings: Settings, spec: str) -> str:
+    model = open_model(spec, guardrail=settings.guardrail)
+    if model is None:
+        return "None is set, so unclear messages get buttons."
+    try:
+        model.complete(_GREETING, _PATIENCE_SECONDS)
+    except ModelFailure as failure:
+        fix = _MODEL_FIXES.get(failure.cause.rpartition(" ")[2]) or _MODEL_FIXES.get(failure.kind)
+        raise _Failed(f"{spec}: {failure}.", fix or "Check the credentials, the Region and the network.") from None
+    return f"{spec} calls tools."
+
+
+def _issuer(side: str, issuer: str | None, audience: str | None) -> str:
+    if not issuer or not audience:
+        missing = f"FRONTDESK_{side}_{'AUDIENCE' if issuer else 'ISSUER'}"
+        raise _Failed(f"{missing} is not set.", "Give both customers and staff an issuer and an audience.")
+    try:
+        published = tokens.discovery(issuer)
+        count = len(tokens.published_keys(issuer).get_signing_keys())
+    except (IssuerUnreachable, jwt.PyJWTError, ValueError):
+        fix = "Use the `iss` of a real token. /.well-known/openid-configuration must be public beneath it."
+        raise _Failed(f"{issuer} does not publish its signing keys.", fix) from None
+    if published.get("issuer") != issuer:
+        raise _Failed(f"{issuer} calls itself {published.get('issuer')}.", "Use exactly that, last slash included.")
+    return f"{issuer} publishes {count} signing key{'' if count == 1 else 's'}."
+
+
+def _separation(settings: Settings) -> str:
+    customers, staff = (
+        set((audiences or "").replace(",", " ").split())
+        for audiences in (settings.customer_audience, settings.staff_audience)
+    )
+    if settings.customer_issuer == settings.staff_issuer and (shared := customers & staff):
+        detail = f"Customers and staff share an issuer and the audience {min(shared)}, so only a role parts them."
+        raise _Failed(detail, "Register a client for staff alone.")
+    return "Customers and staff have different issuers or audiences."
+
+
+def _api(url: str) -> str:
+    # Between them, these start both functions and try both authorizers.
+    for path, status in (("/", 200), ("/console", 200), ("/me/memories", 401), ("/approvals", 401)):
+        try:
+            answered = httpx.get(url + path, timeout=_PATIENCE_SECONDS).status_code
+        except httpx.HTTPError as error:
+            raise _Failed(f"{url} did not answer: {error}", "Check this machine's network.") from None
+        if answered != status:
+            raise _Failed(f"GET {path} answered {answered}, not {status}.", "Read the functions' logs: `sam logs`.")
+    return f"{url} serves its pages, and refuses a caller with no token."
+
+
+def _schedule(settings: Settings) -> str:
+    for entry in open_store(settings.store, audit_table=settings.audit_table).listed("due", keys.WORK, limit=1):
+        late = time.time() - datetime.fromisoformat(entry.position.partition("#")[0]).timestamp()
+        if late > _LATE_SECONDS:
+            fix = "Check that the schedule is enabled, and read the expire function's logs."
+            raise _Failed(f"Due work is {late / 60:.0f} minutes late.", fix)
+    return "No work is late."

@@ -1,0 +1,84 @@
+"""SAM, ministack and a stack deployed to it."""
+
+import json
+import os
+import subprocess
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import boto3
+import httpx
+
+from tests.support.servers import missing
+
+ROOT = Path(__file__).parents[2]
+
+
+def tool(environment, name):
+    path = ROOT / ".tools" / environment / "bin" / name
+    return path if path.exists() else missing(f"{name} is not installed. Run these tests with `make test-deploy`.")
+
+
+def run(*command, cwd=ROOT, **environment):
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, env=os.environ | environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+class Sam:
+    def __init__(self, home):
+        # Or it asks a server for the newest version.
+        (home / "metadata.json").write_text(json.dumps({"lastVersionCheck": 4102444800}))
+        self._home = home
+
+    def __call__(self, *arguments, **options):
+        return run(tool("sam", "sam"), *arguments, **options, **{"__SAM_CLI_APP_DIR": str(self._home)})
+
+
+@dataclass
+class Stack:
+    sam: Sam
+    emulator: str
+    name: str
+    build: Path
+    parameters: dict = field(default_factory=dict)
+
+    def deploy(self, **changes):
+        self.parameters |= changes
+        overrides = [f'{name}="{value}"' for name, value in self.parameters.items()]
+        self.sam(
+            *("deploy", "--template-file", self.build / "template.yaml", "--stack-name", self.name),
+            *("--resolve-s3", "--capabilities", "CAPABILITY_IAM", "--no-progressbar"),
+            *(("--parameter-overrides", *overrides) if overrides else ()),
+            cwd=self.build,
+            AWS_ENDPOINT_URL=self.emulator,
+        )
+        [found] = self.aws("cloudformation").describe_stacks(StackName=self.name)["Stacks"]
+        self.outputs = {output["OutputKey"]: output["OutputValue"] for output in found["Outputs"]}
+        return self
+
+    def aws(self, service, **credentials):
+        return boto3.client(service, endpoint_url=self.emulator, **credentials)
+
+    def resource(self, name):
+        found = self.aws("cloudformation").describe_stack_resource(StackName=self.name, LogicalResourceId=name)
+        return found["StackResourceDetail"]["PhysicalResourceId"]
+
+    def http(self, token=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        return httpx.Client(base_url=self.outputs["ApiUrl"], headers=headers, timeout=60)
+
+    def logs(self, group):
+        events = self.aws("logs").filter_log_events(logGroupName=self.resource(group))["events"]
+        return "\n".join(event["message"] for event in events)
+
+
+def eventually(probe, seconds=180):
+    give_up = time.monotonic() + seconds
+    while not (found := probe()):
+        assert time.monotonic() < give_up, "It did not happen in time."
+        time.sleep(1)
+    return found

@@ -1,0 +1,208 @@
+"""A team's own project, with its own issuers, backend and secret, deployed with IAM enforced."""
+
+import json
+
+import pytest
+from botocore.exceptions import ClientError
+from click.testing import CliRunner
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from frontdesk.cli.main import main
+from tests.deploy.emulator import Stack, eventually
+from tests.support.backend import Backend
+from tests.support.issuer import Issuer
+
+pytestmark = pytest.mark.deploy
+
+SHOP = "https://shop.example"
+
+
+@pytest.fixture(scope="module")
+def world():
+    with Issuer() as customers, Issuer() as staff, Backend() as backend:
+        yield customers, staff, backend
+
+
+@pytest.fixture(scope="module")
+def stack(sam, emulator, project_build, world):
+    customers, staff, backend = world
+    stack = Stack(sam, emulator, "own", project_build)
+    stack.aws("secretsmanager").create_secret(Name="own/shop", SecretString=json.dumps({"SHOP_URL": backend.url}))
+    stack.deploy(
+        ModelId="none",
+        CustomerIssuer=customers.url,
+        CustomerAudience="shop",
+        StaffIssuer=staff.url,
+        StaffAudience="console,scripts",
+        RoleClaim="teams",
+        SecretName="own/shop",
+        Variables="APPROVAL_TTL=45s GREETING='good day'",
+        CorsOrigins=SHOP,
+        ReviewerEmail="reviewers@shop.example",
+        AlarmEmail="oncall@shop.example",
+    )
+    queue = stack.aws("sqs").create_queue(QueueName="mail")["QueueUrl"]
+    arn = stack.aws("sqs").get_queue_attributes(QueueUrl=queue, AttributeNames=["QueueArn"])["Attributes"]["QueueArn"]
+    allow = {"Effect": "Allow", "Principal": {"Service": "sns.amazonaws.com"}, "Action": "sqs:*", "Resource": arn}
+    stack.aws("sqs").set_queue_attributes(QueueUrl=queue, Attributes={"Policy": json.dumps({"Statement": [allow]})})
+    stack.aws("sns").subscribe(TopicArn=stack.resource("ReviewerTopic"), Protocol="sqs", Endpoint=arn)
+    stack.mail = queue
+    return stack
+
+
+@pytest.fixture
+def reviewer(stack, world):
+    return stack.http(world[1].token("rita", aud="scripts", teams=["support", "night"]))
+
+
+@pytest.fixture
+def customer(stack, world):
+    return lambda name: stack.http(world[0].token(name, aud="shop"))
+
+
+def ask_for_refund(customer):
+    for text in ("I want a refund", "1001", "damaged", "yes"):
+        reply = customer.post("/chat", json={"conversation_id": "c1", "text": text}).raise_for_status().json()
+    assert reply["status"] == "awaiting_approval", reply
+    return reply["card"]["approval_id"]
+
+
+def last_message(customer):
+    return customer.get("/conversations/c1/messages").json()["messages"][-1]["text"]
+
+
+def payments(backend, name):
+    return [call for call in backend.writes if call.path == f"/customers/{name}/refunds"]
+
+
+def test_an_approved_refund_is_paid_once_and_logged_without_its_text(stack, world, customer, reviewer):
+    assert reviewer.get("/approvals").json()["approvals"] == []
+    approval = ask_for_refund(customer("ada"))
+    assert [found["approval_id"] for found in reviewer.get("/approvals?status=pending").json()["approvals"]] == [
+        approval
+    ]
+    decided = reviewer.post(f"/approvals/{approval}/decision", json={"result": "approved"}).json()
+    assert (decided["status"], decided["execution"]) == ("approved", "succeeded")
+    assert [(call.key, call.body["amount"]) for call in payments(world[2], "ada")] == [(approval, "59.90")]
+    assert last_message(customer("ada")) == "Refunded $59.90 for order 1001."
+    assert "approved" in [entry["decision"] for entry in reviewer.get("/audit").json()["entries"]]
+
+    logs = stack.logs("ChatLogs")
+    lines = [json.loads(line) for line in logs.splitlines() if line.startswith("{")]
+    turns = [line for line in lines if line.get("message", "").startswith("Turn")]
+    assert len({line["correlation_id"] for line in turns}) == 4
+    assert {line["service"] for line in lines if "Turns" in line} == {"own"}
+    assert "I want a refund" not in logs and "damaged" not in logs
+
+
+def test_the_schedule_expires_another_and_mails_the_reviewers(stack, world, customer, reviewer):
+    approval = ask_for_refund(customer("bob"))
+    eventually(lambda: "expired" in last_message(customer("bob")))
+    assert reviewer.get(f"/approvals/{approval}").json()["status"] == "expired"
+    assert payments(world[2], "bob") == []
+
+    def mail():
+        return stack.aws("sqs").receive_message(QueueUrl=stack.mail, MaxNumberOfMessages=10).get("Messages", [])
+
+    link = f"{stack.outputs['ConsoleUrl']}#/approvals/{approval}"
+    eventually(lambda: any(link in message["Body"] for message in mail()))
+    assert '"level":"ERROR"' not in stack.logs("ExpireLogs")
+
+
+def test_a_socket_carries_chat_and_the_late_outcome(stack, world, reviewer):
+    url = stack.outputs["WebSocketUrl"].replace("http:", "ws:")
+    for refused in ("nonsense", world[1].token("rita", aud="scripts", teams=["support"])):
+        with pytest.raises(InvalidStatus):
+            connect(f"{url}?token={refused}", open_timeout=60)
+    with connect(f"{url}?token={world[0].token('cy', aud='shop')}", open_timeout=60) as socket:
+        for number, text in enumerate(("I want a refund", "1001", "damaged", "yes")):
+            socket.send(json.dumps({"type": "chat", "conversation_id": "c1", "message_id": f"m{number}", "text": text}))
+            reply = json.loads(socket.recv(60))
+        reviewer.post(f"/approvals/{reply['card']['approval_id']}/decision", json={"result": "approved"})
+        pushed = json.loads(socket.recv(60))
+    assert (pushed["type"], pushed["messages"][-1]["text"]) == ("push", "Refunded $59.90 for order 1001.")
+
+
+def test_a_customer_with_a_role_is_still_no_reviewer(stack, world):
+    token = world[0].token("eve", aud="console", teams=["finance"])
+    assert stack.http(token).get("/approvals").status_code == 401
+
+
+def test_every_list_and_page_answers_with_its_functions_permissions(stack, customer, reviewer):
+    staff = ["/approvals", "/audit", "/audit/export", "/handoffs", "/reports", "/turns", "/labels", "/console"]
+    statuses = {path: reviewer.get(path).status_code for path in staff}
+    dee = customer("dee")
+    dee.post("/chat", json={"conversation_id": "c1", "text": "where is my order"}).raise_for_status()
+    statuses |= {path: dee.get(path).status_code for path in ("/", "/widget.js", "/me/export", "/me/memories")}
+    assert statuses == dict.fromkeys(statuses, 200)
+    assert dee.delete("/me").status_code == 204
+
+
+def test_only_the_named_site_passes_a_preflight(stack):
+    def allowed(origin):
+        headers = {"Origin": origin, "Access-Control-Request-Method": "POST"}
+        return stack.http().options("/chat", headers=headers).headers.get("access-control-allow-origin")
+
+    assert [allowed(SHOP), allowed("https://other.example")] == [SHOP, None]
+
+
+@pytest.mark.parametrize("function", ["Chat", "Approve", "Expire"])
+def test_no_function_may_edit_the_audit_log_or_scan_and_only_approve_reads_it(stack, function):
+    role = stack.aws("iam").get_role(RoleName=stack.resource(f"{function}Role"))["Role"]
+    # The emulator lets its administrator assume a role only if the role says so.
+    trust = {"Effect": "Allow", "Principal": {"AWS": "*"}, "Action": "sts:AssumeRole"}
+    document = {"Version": "2012-10-17", "Statement": [*role["AssumeRolePolicyDocument"]["Statement"], trust]}
+    stack.aws("iam").update_assume_role_policy(RoleName=role["RoleName"], PolicyDocument=json.dumps(document))
+    session = stack.aws("sts").assume_role(RoleArn=role["Arn"], RoleSessionName="test")["Credentials"]
+    dynamodb = stack.aws(
+        "dynamodb",
+        aws_access_key_id=session["AccessKeyId"],
+        aws_secret_access_key=session["SecretAccessKey"],
+        aws_session_token=session["SessionToken"],
+    )
+
+    def may(call, **request):
+        try:
+            return bool(call(**request))
+        except ClientError as error:
+            assert "AccessDenied" in error.response["Error"]["Code"]
+            return False
+
+    audit, key = stack.outputs["AuditTableName"], {"pk": {"S": "none"}, "sk": {"S": "none"}}
+    query = {"KeyConditionExpression": "pk = :pk", "ExpressionAttributeValues": {":pk": key["pk"]}}
+    assert may(dynamodb.get_item, TableName=stack.outputs["TableName"], Key=key)
+    assert may(dynamodb.query, TableName=audit, **query) == (function == "Approve")
+    assert not may(dynamodb.scan, TableName=stack.outputs["TableName"])
+    assert not may(dynamodb.delete_item, TableName=audit, Key=key)
+    assert not may(dynamodb.update_item, TableName=audit, Key=key, UpdateExpression="REMOVE listing_pk")
+    assert not may(dynamodb.transact_write_items, TransactItems=[{"Delete": {"TableName": audit, "Key": key}}])
+
+
+def test_doctor_finds_nothing_wrong(stack, project):
+    result = CliRunner().invoke(main, ["doctor", str(project), "--stack", "own"])
+    assert result.exit_code == 0, result.output
+    subjects = [line[5:].partition(":")[0] for line in result.output.splitlines()]
+    assert {"store", "secret", "assistant", "customer issuer", "staff issuer", "api", "schedule"} <= set(subjects)
+
+
+def test_smoke_confirms_nothing_in_a_shop_that_is_not_the_sample(stack, world):
+    tokens = ["--customer-token", world[0].token("fay", aud="shop")]
+    without = CliRunner().invoke(main, ["smoke", "--stack", "own", *tokens])
+    assert (without.exit_code, "SMOKE_STAFF_TOKEN" in without.output) == (1, True)
+    tokens += ["--staff-token", world[1].token("rita", aud="scripts", teams=["support"])]
+    result = CliRunner().invoke(main, ["smoke", "--stack", "own", *tokens])
+    assert (result.exit_code, "must run the sample shop" in result.output) == (1, True)
+    assert payments(world[2], "fay") == []
+
+
+def test_a_conversation_carries_on_across_an_upgrade(stack, customer, project_build):
+    def say(text):
+        return customer("gus").post("/chat", json={"conversation_id": "c1", "text": text}).json()["answer"]
+
+    assert say("I want a refund") == "What is the order number?"
+    built = project_build / "Layer/flows/tiny_shop.yml"
+    built.write_text(built.read_text().replace("What went wrong?", "What was the matter?"))
+    stack.deploy(WebSocket="false")
+    assert "WebSocketUrl" not in stack.outputs
+    assert say("1001") == "What was the matter?"
