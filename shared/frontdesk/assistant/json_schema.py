@@ -36,6 +36,9 @@ class _File(Spec):
     actions: dict[str, ActionSpec | None] | list[str | dict[str, Any]] | None = None
     flows: dict[str, FlowSpec] | None = None
     test_cases: list[dict[str, Any]] | None = None
+    fixtures: list[dict[str, Any]] | None = None
+    stub_custom_actions: dict[str, Any] | None = None
+    metadata: Any = None
     version: Any = None
 
 

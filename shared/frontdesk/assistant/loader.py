@@ -17,7 +17,7 @@ from frontdesk.assistant.definition import ROOT_AGENT, expand
 from frontdesk.assistant.environment import VARIABLE, Environment, UnsetVariable
 from frontdesk.assistant.faults import Fault, KeyPath, Place, suggest
 from frontdesk.assistant.flow import Flow
-from frontdesk.assistant.model import ANY, BUILT_IN_ACTIONS, Agent, Assistant, WrittenTest
+from frontdesk.assistant.model import ANY, BUILT_IN_ACTIONS, Agent, Assistant
 from frontdesk.assistant.placeholders import texts
 from frontdesk.assistant.salvage import readable_part
 from frontdesk.assistant.schema.actions import AT_CALL_TIME, ActionSpec
@@ -28,6 +28,8 @@ from frontdesk.errors import ConfigurationError
 
 SECTIONS = ("slots", "responses", "actions", "flows")
 TOP_LEVEL = ("assistant", "agent", *SECTIONS, "test_cases")
+# What the tests in a file share. `frontdesk.testing` reads these, and `test_cases`.
+FOR_TESTS = ("fixtures", "metadata", "stub_custom_actions")
 
 _NOT_SOURCE = ("__pycache__", "node_modules", "venv")
 
@@ -111,8 +113,8 @@ def _open(assistant: Assistant, file: Path, dialect: rasa.Dialect) -> Document:
     dialect.adapt(document, TOP_LEVEL)
     for key, value in document.data.items():
         # `x-` keys are a home for anchors.
-        if key not in TOP_LEVEL and not key.startswith("x-"):
-            fix = suggest(key, TOP_LEVEL, f"Indent it, or use one of {', '.join(TOP_LEVEL)}.")
+        if key not in (*TOP_LEVEL, *FOR_TESTS) and not key.startswith("x-"):
+            fix = suggest(key, (*TOP_LEVEL, *FOR_TESTS), f"Indent it, or use one of {', '.join(TOP_LEVEL)}.")
             assistant.faults.append(Fault(document.place((key,)), f"Unknown key `{key}`.", fix))
             assistant.unread |= {(ANY, name) for name in (key, *(value if isinstance(value, dict) else ()))}
     return document
@@ -182,8 +184,8 @@ def _merge(assistant: Assistant, document: Document, agent: str) -> None:
             with _reporting(assistant, document, "assistant"):
                 setting = AssistantSpec.model_validate({key: expand(value, assistant.environment)})
                 assistant.spec = assistant.spec.model_copy(update={key: getattr(setting, key)})
-    for index, case in enumerate(data.get("test_cases") or ()):
-        assistant.tests.append(WrittenTest(case, document, ("test_cases", index)))
+    if data.keys() & {"test_cases", *FOR_TESTS}:
+        assistant.test_files.append(Path(document.file))
     for section in SECTIONS:
         for name, written in (data.get(section) or {}).items():
             if _claim(assistant, document, section, name, (section, name)):

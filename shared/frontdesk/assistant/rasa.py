@@ -21,7 +21,7 @@ TOP_LEVEL = {
     **dict.fromkeys(["recipe", "assistant_id", "pipeline", "policies", "importers", "config"], _IGNORED),
     **dict.fromkeys(["action_endpoint", "nlg", "model_groups", "tracker_store", "event_broker"], _IGNORED),
     **dict.fromkeys(["lock_store", "vector_store", "models", "tracing", "mcp_servers"], _IGNORED),
-    **dict.fromkeys(["rest", "socketio", "rasa", "fixtures", "metadata", "stub_custom_actions"], _IGNORED),
+    **dict.fromkeys(["rest", "socketio", "rasa"], _IGNORED),
 }
 FLOW = {
     "nlu_trigger": "The flow starts from its `examples` and `description` instead.",
@@ -55,7 +55,7 @@ _COUNTERPARTS = {
     ("action", "action_trigger_chitchat"): CHITCHAT,
     ("action", "action_trigger_search"): SEARCH,
 }
-_RESPONSES = {
+RESPONSES = {
     "utter_ask_rephrase": "utter_default_not_understood",
     "utter_cannot_handle": "utter_default_cannot_handle",
     "utter_clarification_options_rasa": "utter_default_clarify",
@@ -106,8 +106,8 @@ class Dialect:
             if isinstance(slot, dict):
                 self._slot(slot, ("slots", name))
         for name, variants in _entries(data, "responses"):
-            if name in _RESPONSES:
-                self._warn(("responses", name), name, f"Only a step can send it; override `{_RESPONSES[name]}`.")
+            if name in RESPONSES:
+                self._warn(("responses", name), name, f"Only a step can send it; override `{RESPONSES[name]}`.")
             elif name == "utter_can_do_something_else":
                 self._warn(("responses", name), name, "Nothing is said when a flow ends; send it in a last step.")
             if isinstance(variants, list):

@@ -12,6 +12,7 @@ from typing import Any
 
 from frontdesk.assistant.definition import Definition
 from frontdesk.assistant.expressions import same
+from frontdesk.assistant.rasa import RESPONSES
 from frontdesk.dialogue import slots
 from frontdesk.dialogue.messages import Message
 from frontdesk.dialogue.payloads import read_payload
@@ -59,7 +60,7 @@ class Checker:
 
     def _response(self, name: str) -> str:
         sent = (message.response for message in self.seen.messages)
-        return name if name in sent else rasa.RESPONSES.get(name, name)
+        return name if name in sent else RESPONSES.get(name, name)
 
     def bot_uttered(self, wanted: Utterance) -> Mismatch | None:
         if all(self._parts_said(wanted)):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from frontdesk.assistant.faults import Fault, KeyPath, suggest
 from frontdesk.assistant.model import BUILT_IN_ACTIONS, Assistant, built_in_responses
+from frontdesk.assistant.rasa import RESPONSES
 from frontdesk.assistant.source import Document
 from frontdesk.dialogue import slots
 from frontdesk.testing import rasa
@@ -48,7 +49,7 @@ class Names:
 
     def in_check(self, check: Check, path: KeyPath) -> Iterator[Fault]:
         definition, wanted, path = self.assistant.definition, getattr(check, check.kind), (*path, check.kind)
-        responses = [*definition.responses, *built_in_responses(), *rasa.RESPONSES]
+        responses = [*definition.responses, *built_in_responses(), *RESPONSES]
         if response := wanted.utter_name if isinstance(wanted, Utterance) else check.utter:
             yield from self.unknown("response", response, responses, path)
         for index, test in enumerate(check.slot_was_set or check.slot_was_not_set or ()):

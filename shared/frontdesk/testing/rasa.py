@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from frontdesk.assistant import rasa
 from frontdesk.assistant.definition import Definition
 from frontdesk.testing.schema import Check, FlowEnd, Flows
-
-RESPONSES = rasa._RESPONSES
 
 _NEVER_SAID = {
     "utter_can_do_something_else": "Nothing is said when a flow ends.",

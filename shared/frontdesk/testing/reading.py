@@ -51,7 +51,7 @@ class _File:
 
 def read_plans(assistant: Assistant, paths: Sequence[Path] = ()) -> list[Plan]:
     """The tests in the assistant's own files, or else those in `paths`, which may lie anywhere."""
-    own = {Path(test.document.file).resolve(): Path(test.document.file) for test in assistant.tests}
+    own = {file.resolve(): file for file in assistant.test_files}
     named = {file.resolve(): file for path in paths for file in _yaml_files(path)}
     files = {key: _open(assistant, file, is_own=key in own) for key, file in (own | named).items()}
     # As in Rasa, a test may use a fixture from another file.
