@@ -31,7 +31,7 @@ _LUCENE_SYNTAX = re.compile(r'[-+&|!(){}\[\]^"~*?:\\/]')
 class Neo4jRetriever:
     def __init__(self, address: str) -> None:
         if find_spec("neo4j") is None:
-            raise ConfigurationError("Searching Neo4j needs its driver: pip install 'frontdesk[neo4j]'.")
+            raise ConfigurationError("Searching Neo4j needs its driver. Reinstall with the extra frontdesk[neo4j].")
         if "@" in address:
             raise ConfigurationError("Give Neo4j's credentials in NEO4J_USERNAME and NEO4J_PASSWORD, not its address.")
         self._address = address

@@ -136,7 +136,9 @@ def _server(kind: str, rest: str) -> Database:
             hide_parameters=True,
         )
     except ImportError as error:
-        raise ConfigurationError(f"A {kind}:// store needs {driver}: pip install 'frontdesk[{kind}]'") from error
+        raise ConfigurationError(
+            f"A {kind}:// store needs {driver}. Reinstall with the extra frontdesk[{kind}]."
+        ) from error
     except (exc.ArgumentError, ValueError):
         raise malformed from None
 

@@ -81,7 +81,7 @@ def _hub_model(spec: str) -> _HubModel | None:
 def _require(*modules: str) -> None:
     for module in modules:
         if find_spec(module) is None:
-            raise ConfigurationError(f"Local embeddings need {module}: pip install 'frontdesk[embeddings]'.")
+            raise ConfigurationError(f"Local embeddings need {module}. Reinstall with the extra frontdesk[embeddings].")
 
 
 def _exported(model: _HubModel, folder: Path) -> list[Path]:

@@ -32,7 +32,7 @@ def open_model(spec: str, *, guardrail: str | None = None) -> Model | None:
         raise ConfigurationError(f"A guardrail cannot protect {spec}. Use a bedrock: model, or remove the guardrail.")
     extra, model = _EXTRAS[provider]
     if find_spec(f"langchain_{extra}") is None:
-        raise ConfigurationError(f"{spec} needs an extra. Run: pip install 'frontdesk[{extra}]'")
+        raise ConfigurationError(f"{spec} needs its SDK. Reinstall with the extra frontdesk[{extra}].")
     return model(spec)
 
 
