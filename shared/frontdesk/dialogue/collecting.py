@@ -32,7 +32,7 @@ def accept(run: Run) -> bool:
     if step.choices and not (answered and value is None):
         rows = rows_of(run, step.choices)
         if not rows:
-            run.say_default("nothing_to_choose")
+            run.say(step.choices.if_empty or f"{DEFAULT}nothing_to_choose")
             run.finish("failed")
             return False
         if value is not None and title is None:
@@ -116,7 +116,7 @@ def chosen(run: Run, name: str, rows: Sequence[Row]) -> tuple[Any, Any]:
 
 
 def rows_of(run: Run, choices: Choices) -> list[Row]:
-    records = run.values.get(choices.source.removeprefix("slots.")) or []
+    records = (run.values.get(choices.slot) or []) if choices.slot else slots.plain(run.evaluate(choices.source))
     if not isinstance(records, list) or len(records) > limits.CHOICES:
         raise FlowError(f"`{choices.source}` is not a list of at most {limits.CHOICES} choices")
     rows = []

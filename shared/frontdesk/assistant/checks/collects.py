@@ -7,7 +7,7 @@ from frontdesk.assistant.checks.survey import At, Survey, at_step
 from frontdesk.assistant.checks.templates import check_expression
 from frontdesk.assistant.definition import ROOT_AGENT
 from frontdesk.assistant.flow import Flow, Node
-from frontdesk.assistant.schema.flows import Step
+from frontdesk.assistant.schema.flows import Choices, Step
 from frontdesk.assistant.schema.slots import SlotSpec
 
 
@@ -17,16 +17,23 @@ def check_collect(survey: Survey, flow: Flow, node: Node) -> None:
         check_expression(survey, at("rejections", index, "if"), rule.condition)
         check_use(survey, at("rejections", index, "utter"), rule.utter)
     if step.choices:
-        source = step.choices.source.removeprefix("slots.")
-        if (rows := survey.slot(at("choices", "from"), source)) and rows.type not in ("list", "any"):
-            message = f"Choices come from a list, but `{source}` is {rows.type}."
-            survey.report(at("choices", "from"), message, "Give the slot `type: list`.")
+        _check_choices(survey, at("choices"), step.choices)
     if step.utter:
         check_use(survey, at("utter"), step.utter)
     if slot := survey.slot(at("collect"), name):
         if not step.utter:
             _check_question(survey, at("collect"), flow, step, slot)
         _check_answer(survey, at("collect"), step, slot)
+
+
+def _check_choices(survey: Survey, at: At, choices: Choices) -> None:
+    if choices.slot is None:
+        check_expression(survey, at("from"), choices.source)
+    elif (rows := survey.slot(at("from"), choices.slot)) and rows.type not in ("list", "any"):
+        message = f"Choices come from a list, but `{choices.slot}` is {rows.type}."
+        survey.report(at("from"), message, "Give the slot `type: list`.")
+    if choices.if_empty:
+        check_use(survey, at("if_empty"), choices.if_empty)
 
 
 def _check_question(survey: Survey, at: At, flow: Flow, step: Step, slot: SlotSpec) -> None:

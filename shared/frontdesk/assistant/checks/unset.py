@@ -27,6 +27,7 @@ def check_unset(survey: Survey) -> None:
                 fix = "Collect or set it on every path, or branch on whether it is null."
                 survey.report(at, message, fix, "warning" if slot in survey.persisted else level)
         used = {name for edge in node.edges for name in reads(edge.condition)}
+        used |= reads(node.step.choices.source) if node.step.choices and not node.step.choices.slot else set()
         used |= slots_in(survey.assistant.definition.responses.get(node.step.action or "", ()))
         for slot in sorted((used & survey.slots.keys()) - supplied.keys() - survey.persisted):
             if tracer.never_set(flow, slot):
@@ -39,8 +40,8 @@ def _needs(survey: Survey, node: Node) -> Iterator[tuple[str, str]]:
     if spec := survey.actions.get(step.action or ""):
         needed = (*(spec.args if spec.writes else ()), *sorted(shown(spec.http.url) if spec.http else ()))
         yield from ((slot, f"`{step.action}`") for slot in needed if not spec.writes or slot in spec.args)
-    elif step.choices:
-        yield step.choices.source.removeprefix("slots."), "`choices`"
+    elif step.choices and step.choices.slot:
+        yield step.choices.slot, "`choices`"
     elif step.for_each:
         yield step.items.removeprefix("slots."), "`for_each`"
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, field_validator, model_validator
@@ -59,6 +60,13 @@ class Choices(Spec):
     source: str = Field(alias="from")
     value: JmesPath = "@"
     title: JmesPath | None = None
+    if_empty: str | None = None
+
+    @property
+    def slot(self) -> str | None:
+        """The slot that holds the rows, or None if `from` is an expression."""
+        name = self.source.removeprefix("slots.")
+        return name if re.fullmatch(r"[\w-]+", name) else None
 
 
 class Step(Spec):
