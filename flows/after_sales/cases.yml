@@ -79,6 +79,8 @@ flows:
       - I am very unhappy with how I was treated
       - the courier was rude to me
       - escalate my complaint
+      - take down a complaint from me
+      - I intend to bring a claim against the shop
       - put my grievance on record
       - where can I raise a complaint about this shop
       - 我要投诉
@@ -114,6 +116,10 @@ flows:
       - I can't log in to my account
       - my mixer needs a repair under warranty
       - log a technical issue
+      - checkout rejected my card
+      - something went wrong while paying
+      - I've forgotten my password
+      - signing up doesn't work
       - 提交工单
       - 我要反馈一个问题
       - 付款一直失败

@@ -19,8 +19,10 @@ from frontdesk.understanding.asking import Asker
 from frontdesk.understanding.fastpath.model import Candidate, FastPath, Prediction
 from frontdesk.understanding.grounding import Grounder
 from frontdesk.understanding.parsers import cues
+from frontdesk.understanding.parsers.phrases import mentions_wanting_a_person
 from frontdesk.understanding.requests import request
 
+_KEYWORDS = 4
 _OWN_MATTER = re.compile(r"\b(my|mine|me)\b|\d|我的|帮我", re.IGNORECASE)
 
 
@@ -135,7 +137,11 @@ class Ladder:
         general = asks and not _OWN_MATTER.search(self.text)
         search = SearchKnowledge(query=self.heard.text)
         is_open = self.dialogue.conversation.question is not None
-        worth_a_search = general or (best.score < tiers.clarify and (asks or not is_open))
+        if not strong and mentions_wanting_a_person(self.text):
+            return Understanding([Simple(command="human_handoff")], "fallback", best.score, "asks for a person")
+        # A few keywords are a search. A whole sentence that asks nothing would only get a passage beside the point.
+        keywords = not is_open and len(self.text.split()) <= _KEYWORDS
+        worth_a_search = general or (best.score < tiers.clarify and (asks or keywords))
         if self.search and worth_a_search and self.search(search.query):
             return Understanding([search], "fallback", best.score, "a passage answers it")
         if strong:

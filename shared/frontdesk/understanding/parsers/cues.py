@@ -36,6 +36,8 @@ _NEGATION = re.compile(
 )
 _ONLY_LOOKS_NEGATED = re.compile(
     "([是能要会可行对好])不\\1|有没有|不好意思|对不起|不错|没错|没问题|[特区分类级性识告]别|别的|未来"
+    # Not knowing how to do something is a way of asking for it.
+    r"|\b(?:(?:do not|dont) know|not sure|no idea) (?:how|what|where)\b|不知道(?:怎么|如何)"
 )
 _REFERENCE = re.compile(
     r"\b(?:that|this|the same|same|those|these|the previous|said) "

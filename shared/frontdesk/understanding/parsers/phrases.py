@@ -4,6 +4,7 @@ import re
 from enum import StrEnum
 from functools import cache
 
+from frontdesk.understanding.parsers.cues import is_negated
 from frontdesk.understanding.parsers.text import HAN, fold, words
 
 
@@ -83,6 +84,10 @@ _REACH = (
     r"(?:speak|talk|chat)(?:ing)?(?: directly)? (?:to|with)|(?:get|give|find)(?: me)?|have|contact|reach|call"
     r"|(?:connect|transfer|put|pass|switch|hand|escalate|send|forward|direct|get|be (?:connected|transferred|put))"
     r"(?: me| this)?(?: through| over| in touch)? (?:to|with)|is there"
+)
+_WANTS_PERSON = re.compile(
+    r"\b(?:(?:speak|talk|chat)(?:ing)? (?:to|with)|contact(?:ing)?|reach|call|(?:in touch|through) (?:to|with)"
+    rf"|(?:connect|transfer|pass)(?: me)? (?:to|with)) {_PERSON}\b|(?:转|找|联系)(?:人工|客服|真人)"
 )
 _THIS = r"(?: (?:it|that|this)(?: one| question| step| part)?)?"
 _CASE = r"(?:it|that|this|(?:my|the) (?:(?:refund |return )?(?:request|approval)|refund|case))"
@@ -191,6 +196,11 @@ def read_phrase(text: str) -> Phrase | None:
             return phrase
     closing = f"{_FILLER}|{_PHRASES[Phrase.DONE]}|{_PHRASES[Phrase.THANKS]}"
     return Phrase.GOODBYE if _made_of(message, _PHRASES[Phrase.GOODBYE], closing) else None
+
+
+def mentions_wanting_a_person(text: str) -> bool:
+    """Looser than the set phrase: it may stand anywhere in the message, so it is for when nothing else fits."""
+    return not is_negated(text) and _WANTS_PERSON.search(words(text)) is not None
 
 
 def _normal(text: str) -> str | None:
