@@ -176,7 +176,7 @@ class Desk:
     def inbox(self) -> Inbox:
         from frontdesk.handoff.inbox import Inbox
 
-        return Inbox(self.store, self.clock, self.settings, self.turns.deliver)
+        return Inbox(self.store, self.clock, self.settings, self.turns.deliver, self.outbox)
 
     @cached_property
     def personal(self) -> PersonalData:

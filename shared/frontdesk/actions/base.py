@@ -58,6 +58,12 @@ class Action(ABC):
         """`kwargs` has `args`, `customer`, `idempotency_key` (None for a read) and `records`."""
 
 
+def name_of(action: Action) -> str:
+    """Code ported from Rasa's SDK has it as a method."""
+    name: Any = action.name
+    return str(name() if callable(name) else name)
+
+
 A = TypeVar("A", bound=Action | type[Action])
 
 
@@ -65,5 +71,5 @@ def register_action(action: A) -> A:
     """Offer an action that lives outside an `actions/` folder to every assistant. It also works as a decorator."""
     instance = action() if isinstance(action, type) else action
     assert isinstance(instance, Action)
-    REGISTERED[instance.name] = instance
+    REGISTERED[name_of(instance)] = instance
     return action

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import json
 import time
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
 
 import httpx
 import jmespath
+from pydantic_core import from_json
 
 from frontdesk import limits
 from frontdesk.actions.answer import Answer
 from frontdesk.actions.request import Filler, InvalidArgument
 from frontdesk.assistant.environment import Environment
 from frontdesk.assistant.schema.actions import Auth, Http
+from frontdesk.clock import within
 from frontdesk.dialogue.events import Effects, Refusal
 from frontdesk.errors import ConfigurationError
 from frontdesk.telemetry import log, log_failure
@@ -43,12 +44,15 @@ class HttpActions:
         self, http: Http, values: Mapping[str, Any], args: Mapping[str, Any], key: str | None, timeout: float
     ) -> Answer:
         """`key` is a write's idempotency key, and None for a read."""
+        build = partial(self._request, http, Filler(values, self._environment), args, key, timeout)
+        fetches = self._environment.has_secret or (isinstance(http.auth, Auth) and http.auth.token_url)
         try:
-            request = self._request(http, Filler(values, self._environment), args, key, timeout)
+            # Credentials that came late would send a write after its attempt had been given up.
+            request = within(timeout / 2, build) if fetches else build()
         except (InvalidArgument, httpx.InvalidURL) as error:
             log_failure("An action's request could not be built", error)
             return Answer("invalid")
-        except (ConfigurationError, httpx.HTTPError, KeyError, ValueError) as error:
+        except (ConfigurationError, httpx.HTTPError, TimeoutError, KeyError, TypeError, ValueError) as error:
             log_failure("An action's settings or credentials could not be had", error)
             return Answer("unsent")
         try:
@@ -64,7 +68,7 @@ class HttpActions:
             log.warning("The backend answered with status %d", status)
             return Answer("unanswered")
         try:
-            reply = json.loads(content) if http.set and content else None
+            reply = _json(content) if http.set and content else None
             return Answer("succeeded", Effects(slots={s: jmespath.search(path, reply) for s, path in http.set.items()}))
         except ValueError as error:
             log.error("A backend's reply is too large, or is not the JSON that `set` expects: %s", type(error).__name__)
@@ -102,7 +106,8 @@ class HttpActions:
     def _token(self, auth: str | Auth, timeout: float) -> str:
         expand = self._environment.expand
         if isinstance(auth, str) or auth.bearer:
-            return expand(auth if isinstance(auth, str) else auth.bearer or "").removeprefix("Bearer ")
+            # A secret that was pasted or read from a file often ends in a line break.
+            return expand(auth if isinstance(auth, str) else auth.bearer or "").strip().removeprefix("Bearer ")
         token, good_until = self._tokens.get(auth, ("", 0.0))
         if good_until <= time.time():
             form = {"grant_type": "client_credentials"} | ({"scope": expand(auth.scope)} if auth.scope else {})
@@ -110,12 +115,17 @@ class HttpActions:
             reply = self._client.post(expand(auth.token_url or ""), data=form, auth=client, timeout=timeout / 2)
             grant = reply.raise_for_status().json()
             token = grant["access_token"]
-            self._tokens[auth] = (token, time.time() + float(grant.get("expires_in", 300)) - 30)
+            self._tokens[auth] = (token, time.time() + float(grant.get("expires_in") or 300) - 30)
         return token
+
+
+def _json(content: bytes) -> Any:
+    """NaN and half a surrogate pair, which `json` would read, could not be stored."""
+    return from_json(content.decode("utf-8-sig"), allow_inf_nan=False)
 
 
 def _body(content: bytes) -> Any:
     try:
-        return json.loads(content)
+        return _json(content)
     except ValueError:
         return content.decode(errors="replace")

@@ -15,7 +15,7 @@ from types import ModuleType
 
 from pydantic import ValidationError
 
-from frontdesk.actions.base import REGISTERED, Action
+from frontdesk.actions.base import REGISTERED, Action, name_of
 from frontdesk.assistant.definition import ROOT_AGENT
 from frontdesk.assistant.faults import Fault, Place
 from frontdesk.assistant.model import BUILT_IN_ACTIONS, Assistant
@@ -112,7 +112,7 @@ def _add_module(assistant: Assistant, registry: Registry, module: ModuleType, fi
 
 
 def _add(assistant: Assistant, registry: Registry, action: Action, file: Path | None) -> None:
-    name = action.name() if callable(action.name) else action.name
+    name = name_of(action)
     code = getattr(type(action).run, "__code__", None)
     place = Place(str(file or type(action).__module__), code.co_firstlineno if code else 1)
     written = assistant.actions.get(name)

@@ -11,6 +11,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from pydantic_core import to_json
+
 from frontdesk.actions.answer import Answer
 from frontdesk.actions.base import Action, ActionResult, Unavailable
 from frontdesk.actions.records import Records
@@ -100,11 +102,14 @@ class ActionRunner:
             raise TypeError(f"`run` returned {type(result).__name__}, not an ActionResult")
         try:
             effects = Effects(slots=plain(result.slots), responses=plain(result.responses), memories=result.memories)
-        except InvalidValue as error:
+            body = plain(result.body)
+            # Fails now for whatever the store could not take later.
+            to_json([effects, body])
+        except (InvalidValue, ValueError) as error:
             if not key:
                 raise
             log_failure("A write's result cannot be stored, so only its outcome is kept", error)
-            effects = Effects()
+            effects, body = Effects(), None
         if result.success:
             return Answer("succeeded", effects)
-        return Answer("refused", effects, Refusal(status=result.status, body=plain(result.body)))
+        return Answer("refused", effects, Refusal(status=result.status, body=body))

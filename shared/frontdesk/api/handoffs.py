@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from fastapi import APIRouter
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from frontdesk import keys
 from frontdesk.api.callers import STAFF_ONLY, TheDesk, TheStaff
-from frontdesk.api.fields import Body, Cursor, Limit, PathId, Text
+from frontdesk.api.fields import Body, Cursor, Id, Limit, PathId, Text
 from frontdesk.clock import iso
 from frontdesk.conversations.transcripts import Transcript, read_transcript
 from frontdesk.handoff.handoff import Handoff, HandoffStatus
@@ -46,6 +46,7 @@ class HandoffPage(BaseModel):
 
 class StaffMessage(Body):
     text: Text
+    message_id: Id | None = Field(None, description="Sending it again says nothing more.")
 
 
 @router.get("")
@@ -76,7 +77,7 @@ def claim(handoff_id: PathId, desk: TheDesk, staff: TheStaff) -> HandoffView:
 @router.post("/{handoff_id}/messages")
 def reply(handoff_id: PathId, body: StaffMessage, desk: TheDesk, staff: TheStaff) -> HandoffView:
     """Write to the customer."""
-    return HandoffView.of(desk.inbox.reply(handoff_id, staff, body.text))
+    return HandoffView.of(desk.inbox.reply(handoff_id, staff, body.text, body.message_id))
 
 
 @router.post("/{handoff_id}/release")

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,29 +45,24 @@ class PersonalData:
             "conversations": list(conversations.values()),
             "memories": [memory.model_dump() | {"at": iso(memory.at)} for memory in memories],
             "operations": [_exported_operation(item) for item in self._pointed_at(items, "operation")],
-            "handoffs": [_without(item.data, "claimed_by") for item in self._pointed_at(items, "handoff")],
+            "handoffs": [_without(item.data, "claimed_by", "replies") for item in self._pointed_at(items, "handoff")],
         }
 
     def erase(self, owner: str, deadline: Deadline) -> None:
         """Counters and `once_per` markers stay. They name nobody, and without them a refund could be paid again."""
         if Account.read(self.store, owner).counters.get(OPEN):
             raise WrongState(_STILL_OPEN)
-        refs = [keys.ConversationRef.of(item.key) for item in _of_kind(self._everything(owner), "head")]
-        with ExitStack() as stack:
-            leases = [stack.enter_context(leased(self.store, self.clock, ref, deadline)) for ref in refs]
-            items = self._everything(owner)
-            operations = self._pointed_at(items, "operation")
-            if any(Operation.model_validate(item.data).is_open for item in operations):
-                raise WrongState(_STILL_OPEN)
-            try:
-                # Staff could retry a failed operation meanwhile, so each goes only as it was read.
-                self._delete([Delete(item.key, item.revision) for item in operations], _none_open(owner))
-                pointers = (item.key for item in _of_kind(items, "operation"))
-                self._delete([Delete(key) for key in (*pointers, keys.profile(owner))], _none_open(owner))
-                for lease in leases:
-                    self._delete_conversation(lease)
-            except Conflict:
-                raise Busy("Your data changed while it was being erased. Try again.") from None
+        try:
+            # One at a time, so that a history too long for one request is shorter for the next.
+            for head in _of_kind(items_under(self.store, keys.profile(owner).partition), "head"):
+                if not deadline.remaining:
+                    raise Busy("Only part of your data has been erased so far. Send the request again.")
+                with leased(self.store, self.clock, keys.ConversationRef.of(head.key), deadline) as lease:
+                    self._delete_conversation(lease, _none_open(owner))
+            self._delete_operations(owner, self._pointed_at(self._operations(owner), "operation"), _none_open(owner))
+            self.store.commit(Delete(keys.profile(owner)))
+        except Conflict:
+            raise Busy("Your data changed while it was being erased. Try again.") from None
 
     def review(self, head: Item, deadline: Deadline) -> None:
         """Delete a conversation that has been quiet for the retention period, or set a date to look again."""
@@ -77,29 +71,39 @@ class PersonalData:
             if (state := lease.thread.values.get("conversation")) is None:
                 return
             ends_at = state["active_at"] + self.settings.retention_days * DAY
-            operations = items_under(self.store, ref.head.partition, "operation#") if ends_at <= now else ()
-            if any(item.data["open"] and item.data["conversation"] == str(ref) for item in operations):
+            pointers = self._operations(ref.owner) if ends_at <= now else []
+            pointers = [pointer for pointer in pointers if pointer.data["conversation"] == str(ref)]
+            if any(pointer.data["open"] for pointer in pointers):
                 ends_at = now + DAY
             if ends_at <= now:
+                self._delete_operations(ref.owner, filter(_keeps_secrets, self._pointed_at(pointers, "operation")))
                 self._delete_conversation(lease)
             else:
                 self.store.commit(*lease.thread.writes(due=keys.at(keys.HOUSEKEEPING, ends_at, str(ref))))
                 lease.is_held = False
 
-    def _delete_conversation(self, lease: Lease) -> None:
+    def _delete_operations(self, owner: str, operations: Iterable[Item], *conditions: Write) -> None:
+        for item in operations:
+            # Staff could retry a failed one meanwhile, so it goes only as it was read.
+            pointer = keys.customer(owner, "operation", item.data["id"])
+            self.store.commit(*conditions, Delete(item.key, item.revision), Delete(pointer))
+
+    def _delete_conversation(self, lease: Lease, *conditions: Write) -> None:
         """Pointers go after what they point at, and the head last, so a deletion that is cut short can be resumed."""
         head, start = lease.head, lease.ref.key("")
-        items = [item for item in items_under(self.store, start.partition, start.sort) if item.key != head.key]
-        handoffs = (keys.single("handoff", item.data["id"]) for item in _of_kind(items, "handoff"))
-        self._delete(
-            [Delete(key) for key in (*handoffs, *(item.key for item in items))], Check(head.key, head.revision)
-        )
-        self.store.commit(Delete(head.key, head.revision))
+        items = list(items_under(self.store, start.partition, start.sort))
+        handoffs = [keys.single("handoff", item.data["id"]) for item in _of_kind(items, "handoff")]
+        # A head that outlived its handoff would keep the assistant silent for ever.
+        live = lease.thread.values.get("conversation", {}).get("handoff")
+        last = [keys.single("handoff", live), lease.ref.key("handoff", live)] if live else []
+        first = [Delete(key) for key in (*handoffs, *(item.key for item in items)) if key not in (head.key, *last)]
+        for at in range(0, len(first), size := MAX_WRITES - 1 - len(conditions)):
+            self.store.commit(*conditions, Check(head.key, head.revision), *first[at : at + size])
+        self.store.commit(*conditions, Delete(head.key, head.revision), *map(Delete, last))
         lease.is_held = False
 
-    def _delete(self, deletions: Sequence[Delete], condition: Write) -> None:
-        for start in range(0, len(deletions), MAX_WRITES - 1):
-            self.store.commit(condition, *deletions[start : start + MAX_WRITES - 1])
+    def _operations(self, owner: str) -> list[Item]:
+        return list(items_under(self.store, keys.profile(owner).partition, "operation#"))
 
     def _everything(self, owner: str) -> list[Item]:
         return list(items_under(self.store, keys.profile(owner).partition))
@@ -122,6 +126,12 @@ def _kind(key: Key) -> str:
 
 def _none_open(owner: str) -> Add:
     return Add(keys.usage(owner), {OPEN: 0}, {OPEN: 0})
+
+
+def _keeps_secrets(item: Item) -> bool:
+    """A failed operation keeps card numbers and codes, so that staff can retry it. That ends with its conversation."""
+    operation = Operation.model_validate(item.data)
+    return operation.ending == "failed" and bool(operation.secret or withhold_value(operation.args) != operation.args)
 
 
 def _without(data: dict[str, Any], *names: str) -> dict[str, Any]:

@@ -28,6 +28,8 @@ class Handoff(BaseModel):
     opened_at: float
     expires_at: float
     claimed_by: str | None = None
+    # Digests of the latest replies' `message_id`s.
+    replies: list[str] = []
 
     @property
     def is_live(self) -> bool:

@@ -9,6 +9,7 @@ from frontdesk.clock import Clock, Deadline
 from frontdesk.dialogue.events import Event, HandoffEnded, StaffReply
 from frontdesk.errors import Busy, Forbidden, NotFound, WrongState
 from frontdesk.handoff.handoff import Handoff, HandoffStatus
+from frontdesk.notifications.outbox import Outbox
 from frontdesk.paging import Page, page
 from frontdesk.settings import DAY, Settings
 from frontdesk.staff import Staff
@@ -17,10 +18,13 @@ from frontdesk.store.base import Conflict, Item, Store, Write
 Deliver = Callable[[keys.ConversationRef, Event, Sequence[Write], Deadline], object]
 Change = Callable[[Handoff], Event | None]
 
+_REPLIES_REMEMBERED = 20
+
 
 class Inbox:
-    def __init__(self, store: Store, clock: Clock, settings: Settings, deliver: Deliver) -> None:
-        self._store, self._clock, self._settings, self._deliver = store, clock, settings, deliver
+    def __init__(self, store: Store, clock: Clock, settings: Settings, deliver: Deliver, outbox: Outbox) -> None:
+        self._store, self._clock, self._settings = store, clock, settings
+        self._deliver, self._outbox = deliver, outbox
 
     def get(self, id: str) -> Handoff:
         return Handoff.model_validate(self._item(id).data)
@@ -46,9 +50,15 @@ class Inbox:
 
         return self._apply(id, change)
 
-    def reply(self, id: str, staff: Staff, text: str) -> Handoff:
-        def change(handoff: Handoff) -> Event:
+    def reply(self, id: str, staff: Staff, text: str, message_id: str | None = None) -> Handoff:
+        """A repeated `message_id` says nothing more."""
+        marks = [keys.digest(message_id)] if message_id else []
+
+        def change(handoff: Handoff) -> Event | None:
             _require_claim(handoff, staff)
+            if any(mark in handoff.replies for mark in marks):
+                return None
+            handoff.replies = [*handoff.replies, *marks][-_REPLIES_REMEMBERED:]
             self._keep_alive(handoff)
             return StaffReply(text=text)
 
@@ -90,11 +100,14 @@ class Inbox:
         raise Busy("The handoff keeps changing. Try again.")
 
     def _commit(self, handoff: Handoff, revision: str, event: Event | None, deadline: Deadline) -> None:
-        put = handoff.put(revision, self._settings.retention_days * DAY)
+        writes: list[Write] = [handoff.put(revision, self._settings.retention_days * DAY)]
+        if not handoff.is_live:
+            detail = {"handoff_id": handoff.id, "status": handoff.status}
+            writes += self._outbox.writes("handoff.ended", f"handoffs/{handoff.id}", detail)
         if event:
-            self._deliver(keys.ConversationRef.parse(handoff.conversation), event, [put], deadline)
+            self._deliver(keys.ConversationRef.parse(handoff.conversation), event, writes, deadline)
         else:
-            self._store.commit(put)
+            self._store.commit(*writes)
 
 
 def _require_claim(handoff: Handoff, staff: Staff) -> None:

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from frontdesk import keys, limits
 from frontdesk.dialogue.dialogue import Fact
 from frontdesk.errors import Busy
-from frontdesk.privacy import holds_secret
+from frontdesk.privacy import holds_secret, mask
 from frontdesk.store.base import Conflict, Expect, Item, Key, Put, Store
 from frontdesk.telemetry import log
 
@@ -42,8 +42,12 @@ class Profile(BaseModel):
         hidden = list(secrets)
         for fact in facts:
             value = fact.value.strip()
-            if not 0 < len(value) <= limits.MEMORY_CHARACTERS or holds_secret(value) or any(s in value for s in hidden):
-                log.warning("Not remembered: %s is empty or too long, or holds a code, card or ID number", fact.key)
+            fits = 0 < len(value) <= limits.MEMORY_CHARACTERS and 0 < len(fact.key) <= limits.ID_CHARACTERS
+            # The key may be all that shows a value to be a PIN or a passport's number.
+            labelled = f"{fact.key.replace('_', ' ')}: {value}"
+            if not fits or holds_secret(value) or holds_secret(labelled) or any(s in value for s in hidden):
+                key = mask(fact.key[: limits.ID_CHARACTERS])
+                log.warning("Not remembered: %s is empty or too long, or holds a code, card or ID number", key)
                 continue
             memory = Memory(id=keys.digest(fact.key)[:12], key=fact.key, value=value, kind=fact.kind, at=now)
             self.memories = [*(old for old in self.memories if old.key != fact.key), memory][-limits.MEMORIES :]

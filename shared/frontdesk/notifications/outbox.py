@@ -13,7 +13,9 @@ from frontdesk.clock import Clock, Deadline
 from frontdesk.store.base import Delete, Expect, Item, Put, Store, Write
 from frontdesk.telemetry import log_failure, measure
 
-EventType = Literal["approval.requested", "approval.decided", "approval.expired", "operation.failed", "handoff.opened"]
+EventType = Literal[
+    "approval.requested", "approval.decided", "approval.expired", "operation.failed", "handoff.opened", "handoff.ended"
+]
 
 GIVE_UP_SECONDS = 3 * 86_400
 
