@@ -95,7 +95,7 @@ _PHRASES = {
     Phrase.HUMAN: (
         r"(?:(?:this|that|it|you)(?:s|re| is| are)? (?:useless|ridiculous"
         r"|(?:not|isnt|arent) (?:helping|working|helpful)) )?"
-        rf"(?:(?:no )?(?:{_WISH}) )?(?:(?:{_REACH}) )?{_PERSON}"
+        rf"(?:(?:no (?!need|want))?(?:{_WISH}) )?(?:(?:{_REACH}) )?{_PERSON}"
         r"(?: (?:(?:i can|to) (?:talk|speak) (?:to|with)|right (?:now|away)|immediately|asap|instead|there|available"
         r"|about (?:this|it|that)|not a (?:bot|robot|machine))){0,3}|escalate(?: this)?"
         r"|(?:能不能|可不可以|可以|能|怎么|如何|我需要|有没有|有)?(?:帮我|给我)?(?:转接?到?|轉|找|接|联系|叫|换|要|呼叫|[和跟])?"
