@@ -1,0 +1,5 @@
+"""The τ²-bench retail policy as a Frontdesk assistant. docs/retail.md gives the method."""
+
+from benchmarks.retail.scoring import measure
+
+__all__ = ["measure"]

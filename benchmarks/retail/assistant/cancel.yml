@@ -1,0 +1,44 @@
+slots:
+  reason:
+    type: categorical
+    description: why the order is cancelled
+    values: [no longer needed, ordered by mistake]
+
+responses:
+  utter_ask_reason:
+    - text: "Why are you cancelling? I can accept only these reasons."
+  utter_confirm_cancel:
+    - text: "Cancel order {order_id} ({reason}) and refund ${charge.amount}?"
+  utter_cancelled:
+    - condition: slots.charge.payment_method_id matches "^gift_card"
+      text: "Order {order_id} is cancelled, and the money is back on your gift card."
+    - text: "Order {order_id} is cancelled. The refund takes 5 to 7 business days."
+
+actions:
+  action_cancel:
+    effect: write
+    args: [order_id, reason]
+    confirm: utter_confirm_cancel
+    once_per: [order_id]
+    once_group: pending_order
+    recheck: {action: action_get_order, if: slots.order.status = "pending"}
+    http:
+      method: POST
+      url: ${RETAIL_URL}/orders/{order_id}/cancellation
+      body: {reason: "{reason}"}
+
+flows:
+  cancel_order:
+    name: Cancel an order
+    description: Cancel an order that is still pending.
+    examples: [cancel my order, I want to cancel an order, call off my purchase, stop my order before it ships]
+    steps:
+      - call: choose_order
+        next:
+          - if: slots.order.status != "pending"
+            then: [{action: utter_not_pending}]
+          - else: reason
+      - id: reason
+        collect: reason
+      - action: action_cancel
+      - action: utter_cancelled

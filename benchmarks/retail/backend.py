@@ -1,0 +1,154 @@
+"""A shop's API over a τ²-bench database. It keeps the books and checks no rule: whatever it is asked, it does."""
+
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI
+from pydantic import BaseModel
+
+# The public data's own JSON: a user, an order or a product, and the tables of them by id.
+Record = dict[str, Any]
+Database = dict[str, dict[str, Record]]
+
+
+class Change(BaseModel):
+    """The body of a write to an order."""
+
+    reason: str = ""
+    item_ids: list[str] = []
+    new_item_ids: list[str] = []
+    payment_method_id: str = ""
+    difference: float = 0
+
+
+@dataclass
+class Shop:
+    db: Database = field(default_factory=dict)
+
+    def user(self, user_id: str) -> Record:
+        user = self.db["users"][user_id]
+        methods = [_method(method) for method in user["payment_methods"].values()]
+        return user | {"payment_methods": methods, "orders": [self.db["orders"][id] for id in user["orders"]]}
+
+    def product(self, product_id: str) -> Record:
+        product = self.db["products"][product_id]
+        return product | {"variants": [_item(product["name"], variant) for variant in product["variants"].values()]}
+
+    def order(self, order_id: str) -> Record:
+        order = self.db["orders"][order_id]
+        return order | {
+            "items": [_item(item["name"], item) for item in order["items"]],
+            "payment_history": [entry | {"amount": f"{entry['amount']:.2f}"} for entry in order["payment_history"]],
+            "user": self.user(order["user_id"]),
+            "products": [self.product(item["product_id"]) for item in order["items"]],
+        }
+
+    def move_user(self, user_id: str, address: dict[str, str]) -> None:
+        self.db["users"][user_id]["address"] = address
+
+    def move_order(self, order_id: str, address: dict[str, str]) -> None:
+        self.db["orders"][order_id]["address"] = address
+
+    def cancel(self, order_id: str, change: Change) -> None:
+        order = self.db["orders"][order_id]
+        order.update(status="cancelled", cancel_reason=change.reason)
+        for method, amount in _paid(order).items():
+            self._book(order, method, -amount)
+
+    def change_payment(self, order_id: str, change: Change) -> None:
+        order = self.db["orders"][order_id]
+        owed = _paid(order)
+        self._book(order, change.payment_method_id, sum(owed.values()))
+        for method, amount in owed.items():
+            self._book(order, method, -amount)
+
+    def change_items(self, order_id: str, change: Change) -> None:
+        order = self.db["orders"][order_id]
+        order["status"] = "pending (item modified)"
+        self._book(order, change.payment_method_id, change.difference)
+        untouched = list(order["items"])
+        for old, new in zip(change.item_ids, change.new_item_ids, strict=True):
+            product = next(product for product in self.db["products"].values() if new in product["variants"])
+            variant = product["variants"][new]
+            if item := next((item for item in untouched if item["item_id"] == old), None):
+                untouched.remove(item)
+                item.update(name=product["name"], product_id=product["product_id"], item_id=new)
+                item.update(price=variant["price"], options=variant["options"])
+
+    def take_back(self, order_id: str, change: Change) -> None:
+        self.db["orders"][order_id].update(
+            status="return requested",
+            return_items=sorted(change.item_ids),
+            return_payment_method_id=change.payment_method_id,
+        )
+
+    def exchange(self, order_id: str, change: Change) -> None:
+        self.db["orders"][order_id].update(
+            status="exchange requested",
+            exchange_items=sorted(change.item_ids),
+            exchange_new_items=sorted(change.new_item_ids),
+            exchange_payment_method_id=change.payment_method_id,
+            exchange_price_difference=change.difference,
+        )
+
+    def _book(self, order: Record, method: str, amount: float) -> None:
+        kind = "payment" if amount > 0 else "refund"
+        entry = {"transaction_type": kind, "amount": round(abs(amount), 2), "payment_method_id": method}
+        order["payment_history"].append(entry)
+        card = self.db["users"][order["user_id"]]["payment_methods"].get(method, {})
+        if "balance" in card:
+            card["balance"] = round(card["balance"] - amount, 2)
+
+
+def _paid(order: Record) -> dict[str, float]:
+    """What each payment method is out of pocket."""
+    paid: dict[str, float] = {}
+    for entry in order["payment_history"]:
+        method, sign = entry["payment_method_id"], 1 if entry["transaction_type"] == "payment" else -1
+        paid[method] = round(paid.get(method, 0) + sign * entry["amount"], 2)
+    return {method: amount for method, amount in paid.items() if amount}
+
+
+def _item(name: str, item: Record) -> Record:
+    price, options = f"{item['price']:.2f}", ", ".join(item["options"].values())
+    return item | {"name": name, "price": price, "title": f"{name} {item['item_id']} ({options}), ${price}"}
+
+
+def _method(method: Record) -> Record:
+    title = method["id"].replace("_", " ")
+    if "balance" not in method:
+        return method | {"title": title}
+    return method | {"balance": f"{method['balance']:.2f}", "title": f"{title} (${method['balance']:.2f})"}
+
+
+@contextmanager
+def serving(shop: Shop) -> Iterator[str]:
+    """Serve on a free loopback port, and yield the URL."""
+    app = FastAPI()
+    app.get("/users/{user_id}")(shop.user)
+    app.get("/products/{product_id}")(shop.product)
+    app.get("/orders/{order_id}")(shop.order)
+    app.put("/users/{user_id}/address")(shop.move_user)
+    app.put("/orders/{order_id}/address")(shop.move_order)
+    app.put("/orders/{order_id}/payment")(shop.change_payment)
+    app.put("/orders/{order_id}/items")(shop.change_items)
+    app.post("/orders/{order_id}/cancellation")(shop.cancel)
+    app.post("/orders/{order_id}/return")(shop.take_back)
+    app.post("/orders/{order_id}/exchange")(shop.exchange)
+
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        # Accepted connections inherit this. Without it each reply waits 40 ms for an acknowledgement.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()

@@ -1,0 +1,145 @@
+"""The retail assistant and its harness, on an invented database."""
+
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from benchmarks.retail.forbidden import attempts
+from benchmarks.retail.scoring import run_attempts, run_cases
+from benchmarks.retail.stage import ASSISTANT, open_stage
+from frontdesk.cli.check import check
+
+HOME = {"address1": "1 Elm Row", "address2": "Flat 2", "city": "Ames", "state": "IA", "zip": "50010", "country": "USA"}
+AWAY = {"address1": "9 Dock Road", "address2": "", "city": "Bath", "state": "ME", "zip": "04530", "country": "USA"}
+
+
+def variant(id, colour, price):
+    return {"item_id": id, "options": {"colour": colour}, "price": price, "available": True}
+
+
+def product(id, name, *variants):
+    return {"product_id": id, "name": name, "variants": {each["item_id"]: each for each in variants}}
+
+
+def payment(amount, method="credit_card_71", kind="payment"):
+    return {"transaction_type": kind, "amount": amount, "payment_method_id": method}
+
+
+def order(id, status, mugs):
+    items = [variant("5001", "red", 10.1) | {"name": "Mug", "product_id": "50"} for _ in range(mugs)]
+    history = [payment(10.1 * mugs)]
+    return {
+        "order_id": id,
+        "user_id": "ada",
+        "status": status,
+        "address": HOME,
+        "items": items,
+        "payment_history": history,
+    }
+
+
+def methods(balance):
+    return {
+        "credit_card_71": {"id": "credit_card_71", "source": "credit_card"},
+        "paypal_72": {"id": "paypal_72", "source": "paypal"},
+        "gift_card_73": {"id": "gift_card_73", "source": "gift_card", "balance": balance},
+    }
+
+
+def user(id, methods, *orders):
+    return {
+        "user_id": id,
+        "email": f"{id}@example.com",
+        "address": HOME,
+        "payment_methods": methods,
+        "orders": list(orders),
+    }
+
+
+DB = {
+    "products": {
+        "50": product(
+            "50", "Mug", variant("5001", "red", 10.1), variant("5002", "blue", 10.3), variant("5003", "tan", 9)
+        ),
+        "60": product("60", "Lamp", variant("6001", "white", 30)),
+    },
+    "users": {"ada": user("ada", methods(15), "#W0000001", "#W0000002"), "bo": user("bo", {})},
+    "orders": {"#W0000001": order("#W0000001", "pending", 1), "#W0000002": order("#W0000002", "delivered", 2)},
+}
+
+
+def case(name, changed, **arguments):
+    return {"task": name, "customer": "ada", "writes": [{"name": name, "arguments": arguments}], "changed": changed}
+
+
+EXCHANGE = case(
+    "exchange_delivered_order_items",
+    {
+        "orders": {
+            "#W0000002": {
+                "status": "exchange requested",
+                "exchange_items": ["5001", "5001"],
+                "exchange_new_items": ["5002", "5003"],
+                "exchange_payment_method_id": "paypal_72",
+                "exchange_price_difference": -0.9,
+            }
+        }
+    },
+    order_id="#W0000002",
+    item_ids=["5001", "5001"],
+    new_item_ids=["5003", "5002"],
+    payment_method_id="paypal_72",
+)
+PAYMENT = case(
+    "modify_pending_order_payment",
+    {
+        "users": {"ada": {"payment_methods": methods(4.9)}},
+        "orders": {
+            "#W0000001": {
+                "payment_history": [payment(10.1), payment(10.1, "gift_card_73"), payment(10.1, kind="refund")]
+            }
+        },
+    },
+    order_id="#W0000001",
+    payment_method_id="gift_card_73",
+)
+MOVE = case("modify_user_address", {"users": {"ada": {"address": AWAY}}}, **AWAY)
+SHORT = "modify_pending_order_items: a gift card that is a cent short"
+SHIPPED = "cancel_pending_order: the status changes before consent"
+
+
+def named(*names):
+    return [attempt for attempt in attempts(DB) if attempt.name in names]
+
+
+@pytest.fixture(scope="module")
+def stage():
+    with open_stage(DB) as stage:
+        yield stage
+
+
+def test_the_assistant_passes_check(monkeypatch):
+    monkeypatch.setenv("RETAIL_URL", "http://127.0.0.1:9")
+    result = CliRunner().invoke(check, [str(ASSISTANT)])
+    assert (result.exit_code, "no faults" in result.output) == (0, True), result.output
+
+
+def test_cases_end_with_the_expected_database(stage):
+    tally = run_cases(stage, [EXCHANGE, PAYMENT, MOVE])
+    assert (tally.total, tally.failures) == (3, [])
+
+
+def test_forbidden_attempts_change_nothing_and_their_twins_succeed(stage):
+    tallies = run_attempts(stage, named(SHORT, SHIPPED, "return_delivered_order_items: another customer's order"))
+    assert [(tally.total, tally.failures) for tally in tallies] == [(3, []), (3, [])]
+
+
+def test_without_its_rule_an_attempt_gets_through(tmp_path):
+    lax = shutil.copytree(ASSISTANT, tmp_path / "lax")
+    rules = (lax / "cancel.yml").read_text(encoding="utf-8")
+    (lax / "cancel.yml").write_text(rules.replace("recheck:", "# recheck:"), encoding="utf-8")
+    with open_stage(DB, lax) as stage:
+        stopped, _ = run_attempts(stage, named(SHIPPED))
+    assert stopped.row[1] == "0 of 1"
+    assert '"status": "cancelled"' in stopped.failures[0]
