@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import secrets
 import sys
 from dataclasses import dataclass, field
@@ -59,6 +60,8 @@ class _Terminal:
         from frontdesk.api.problems import invalid
 
         pressed = {f"/{number}": button.id for number, button in enumerate(self.buttons, 1)}.get(line)
+        if not pressed and re.fullmatch(r"/[0-9]+", line):
+            return click.secho(f"There is no button {line}.", fg="red")
         try:
             if line:
                 text = None if pressed else line
@@ -83,20 +86,25 @@ class _Terminal:
             if not transcript.messages:
                 return
             self.seen = transcript.next
+            offered: list[Button] = []
             for message in transcript.messages:
                 if message.sender != "customer":
-                    self._show(message)
-                elif own:
+                    # Numbers run on through a reply, in which several messages may have buttons.
+                    self._show(message, len(offered) + 1)
+                    offered += message.buttons
+                    self.buttons = offered or self.buttons
+                    continue
+                offered = []
+                if own:
                     click.echo(f"> {message.text}")
 
-    def _show(self, message: Message) -> None:
+    def _show(self, message: Message, first_button: int) -> None:
         click.secho(f"{'Staff: ' if message.sender == 'staff' else ''}{message.text}", fg="cyan")
         for citation in message.citations:
             click.secho(f"  Source: {citation.title} ({citation.source})", dim=True)
         if message.card and message.card.approval_id:
             click.secho(f"  Approval {message.card.approval_id}", dim=True)
-        self.buttons = message.buttons or self.buttons
-        for number, button in enumerate(message.buttons, 1):
+        for number, button in enumerate(message.buttons, first_button):
             click.secho(f"  /{number} {button.title}", fg="green")
 
     def _explain(self) -> None:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import logging
 import socket
+import time
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import click
@@ -26,6 +28,7 @@ def serve(directory: Path | None, port: int, no_sweep: bool) -> None:
     from frontdesk.telemetry import log
 
     log.setLevel(logging.INFO)
+    loaded_at = time.time()
     desk = open_desk(directory)
     app = build_app(desk)
     app.state.demo = True
@@ -33,7 +36,7 @@ def serve(directory: Path | None, port: int, no_sweep: bool) -> None:
     desk.warm()
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(port))
-        stack.enter_context(running(keep_reloading, app.state))
+        stack.enter_context(running(partial(keep_reloading, loaded_at=loaded_at), app.state))
         if not no_sweep:
             stack.enter_context(running(keep_sweeping, app.state))
         click.echo(f"{desk.assistant.spec.name} is at http://127.0.0.1:{listener.getsockname()[1]}")
