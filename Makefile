@@ -7,16 +7,19 @@ FIND_LAMBDA_PYTHON := $(BIN)/python -c 'from frontdesk.deploy.programs import fi
 TOOL_PYTHON = $(PYTHON)
 DEPLOY_TOOLS := $(patsubst %,.tools/%/.installed,sam checkov stack ric)
 
-.PHONY: run test test-slow test-deploy smoke lint bench lock
+.PHONY: run test test-slow test-wheel test-deploy smoke lint bench lock
 
 run: .venv/.run
 	$(BIN)/frontdesk serve --port $(or $(PORT),8000)
 
 test: .venv/.dev .tools/ministack/.installed
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal -m "not slow and not deploy"
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal -m "not slow and not deploy and not wheel"
 
 test-slow: .venv/.dev .tools/ministack/.installed
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal -m slow
+
+test-wheel: .venv/.dev
+	$(BIN)/pytest tests/authoring -m wheel
 
 test-deploy: .venv/.dev $(DEPLOY_TOOLS)
 	$(BIN)/pytest tests/deploy -m deploy --durations 5

@@ -50,6 +50,7 @@ class Observed:
     performed: list[str] = field(default_factory=list)
     logged: list[str] = field(default_factory=list)
     broke: bool = False
+    model_failed: bool = False
 
     @property
     def summary(self) -> Exchange:

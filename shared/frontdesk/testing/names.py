@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from frontdesk.assistant.faults import Fault, KeyPath, suggest
 from frontdesk.assistant.model import BUILT_IN_ACTIONS, Assistant, built_in_responses
@@ -46,6 +47,14 @@ class Names:
             if spec and not spec.http and stub.body is not None and stub.status < 300:
                 message = f"`{action}` is written in Python, so nothing reads a successful `body`."
                 yield Fault(self.document.place((*path, index, "body")), message, "Give `slots` instead.")
+
+    def in_commands(self, commands: Sequence[Mapping[str, Any]], path: KeyPath) -> Iterator[Fault]:
+        definition = self.assistant.definition
+        for command in commands:
+            for flow in filter(None, [command.get("flow"), *command.get("flows", ())]):
+                yield from self.unknown("flow", flow, definition.flows, path)
+            for slot in filter(None, [command.get("name"), *(command.get("slots") or ())]):
+                yield from self.unknown("slot", slot, definition.slots, path)
 
     def in_check(self, check: Check, path: KeyPath) -> Iterator[Fault]:
         definition, wanted, path = self.assistant.definition, getattr(check, check.kind), (*path, check.kind)

@@ -153,6 +153,7 @@ def _add_fixture(assistant: Assistant, plan: Plan, file: _File, name: str) -> No
 
 def _add_step(names: Names, plan: Plan, step: Step, path: KeyPath) -> None:
     place = names.document.place(path)
+    plan.faults += names.in_commands(step.commands or (), (*path, "commands"))
     if step.kind in MOVES:
         plan.moves.append(Move(step, place))
         for index, check in enumerate(step.assertions):

@@ -40,7 +40,7 @@ class Sandbox:
         self.moves: list[Observed] = []
         self._customer = bench.customer(setup)
         self._ahead = setup.now.timestamp() - time.time() if setup.now else 0.0
-        self._scripted = ScriptedModel()
+        self._scripted, self._has_real_model = ScriptedModel(), bench.models.main is not None
 
         self._desk = desk = Desk(bench.settings, loaded=bench.arranged(setup), clock=self._now, models=bench.models)
         desk.artifacts = bench.artifacts
@@ -49,7 +49,7 @@ class Sandbox:
         self.watcher = Watcher(desk.turns.graph, self.moves)
         desk.turns = replace(desk.turns, graph=cast(Any, self.watcher))
         self._chat = desk.chat
-        services = replace(desk.turns.services, models=bench.models if bench.models.main else Models(self._scripted))
+        services = replace(desk.turns.services, models=bench.models if self._has_real_model else Models(self._scripted))
         self._chat_with_model = replace(desk.chat, turns=replace(desk.turns, services=services))
 
     def _now(self) -> float:
@@ -92,7 +92,7 @@ class Sandbox:
     def decide(self, result: Literal["approved", "rejected"], decision: Decision) -> Observed:
         opened = self.watcher.approvals
         if not opened or (decision.approval or 0) > len(opened):
-            raise Impossible(f"The conversation has asked for {len(opened)} approvals, so there is none to decide.")
+            raise Impossible(f"The conversation has no such approval: it has asked for {len(opened)}.")
         pending = (id for id in opened if self._desk.ledger.read(id).operation.status == "pending")
         id = opened[decision.approval - 1] if decision.approval else next(pending, opened[-1])
         with self._move(f"{result} by {decision.role}") as seen:
@@ -156,3 +156,5 @@ class Sandbox:
         seen.broke |= any(call.outcome == "crashed" for call in seen.calls)
         if unstubbed := next((call.action for call in seen.calls if call.outcome == "not stubbed"), None):
             raise Impossible(f"`{unstubbed}` calls your backend. Give it a stub, or allow the real backend.")
+        if seen.model_failed and self._has_real_model:
+            raise Impossible("The model gave no answer, so this run says nothing about it.")

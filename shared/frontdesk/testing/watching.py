@@ -37,6 +37,7 @@ class Watcher:
         seen.commands += trace.commands
         seen.offered += trace.offered
         seen.broke |= bool(trace.error)
+        seen.model_failed |= bool(trace.model_failures) and trace.model is None
         seen.logged += [f"a command was dropped: {why}" for why in trace.schema_errors]
         seen.messages += dialogue.messages
         declared = dialogue.assistant.actions

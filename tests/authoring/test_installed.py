@@ -1,0 +1,65 @@
+"""Frontdesk as a user installs it: in a clean environment with no extras, run from another folder."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.support.process import Process
+from tests.support.site import Visitor
+
+pytestmark = pytest.mark.wheel
+
+ROOT = Path(__file__).parents[2]
+UV = Path(sys.executable).with_name("uv")
+
+
+def run(*command):
+    done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
+    # This builds the sdist, and then the wheel from the sdist.
+    run(UV, "build", ROOT, "--out-dir", folder / "dist")
+    [wheel] = (folder / "dist").glob("*.whl")
+    run(UV, "venv", "--python", sys.executable, folder / "venv")
+    run(UV, "pip", "install", "--python", folder / "venv", "--constraint", ROOT / "requirements/run.txt", wheel)
+    return folder / "venv/bin/frontdesk"
+
+
+@pytest.fixture(autouse=True)
+def _default_settings(_in_an_empty_folder, monkeypatch):
+    for name in [name for name in os.environ if name.startswith(("FRONTDESK_", "PYTHONPATH"))]:
+        monkeypatch.delenv(name)
+
+
+def ask(frontdesk, text, *directory):
+    with Process(frontdesk, "serve", *directory, "--port", 0) as server:
+        http = httpx.Client(base_url=server.wait_for(r"http://127\S+")[0], timeout=30)
+        assert [http.get(page).status_code for page in ("/", "/widget.js", "/console")] == [200] * 3
+        return Visitor(http, run(frontdesk, "token", "--subject", "ada").strip()).say(text)["answer"]
+
+
+def test_a_new_project_is_checked_tested_and_served(installed):
+    run(installed, "init", "project")
+    assert Path("project/template.yaml").read_bytes() == (ROOT / "template.yaml").read_bytes()
+    assert "no faults" in run(installed, "check", "project")
+    assert "2 passed" in run(installed, "test", "project")
+    assert "9 to 5" in ask(installed, "when are you open", "project")
+
+
+def test_the_packaged_shop_is_checked_tested_and_served(installed):
+    assert "action_refund" in run(installed, "check")
+    assert " 0 failed" in run(installed, "test")
+    assert "on its way" in ask(installed, "what is the status of order 1003")
+
+
+def test_every_command_can_be_imported(installed):
+    assert "init" in run(installed, "--help")
