@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.guarantees.shop import saved, source
+from tests.guarantees.shop import saved, source, stop_clock
 from tests.guarantees.workers import Workers
 
 
@@ -12,7 +12,7 @@ def open_shop(open_site, backend, tmp_path):
     with ExitStack() as stack:
 
         def make(shop=None, **settings):
-            site = open_site(saved(shop or source(), tmp_path), **settings)
+            site = stop_clock(open_site(saved(shop or source(), tmp_path), **settings))
             # Entered, the client keeps one event loop for all its requests.
             stack.enter_context(site.http)
             return site

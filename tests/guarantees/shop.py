@@ -1,5 +1,6 @@
 """The tiny shop, its variants, and the few things that every test here asks of it."""
 
+import time
 from dataclasses import dataclass
 
 import yaml
@@ -33,6 +34,25 @@ def saved(shop, folder):
     path = folder / f"shop-{len(list(folder.glob('shop-*')))}.yml"
     path.write_text(yaml.safe_dump(shop, sort_keys=False))
     return path
+
+
+class StoppedClock:
+    """It moves only when told to, so that a busy machine cannot let a backoff or a lease run out."""
+
+    def __init__(self):
+        self._start, self.ahead = time.time(), 0
+
+    def __call__(self):
+        return self._start + self.ahead
+
+    def set(self, moment):
+        self._start, self.ahead = moment, 0
+
+
+def stop_clock(site: Site):
+    site.clock = StoppedClock()
+    use_desk(site, store=site.desk.store)
+    return site
 
 
 def use_desk(site: Site, **parts):

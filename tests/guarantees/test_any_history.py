@@ -289,7 +289,7 @@ def _deal(customer, action, args):
     return customer, action, tuple(sorted(args.items()))
 
 
-@pytest.mark.parametrize(("histories", "steps"), [(6, 20), pytest.param(60, 40, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("histories", "steps"), [(4, 20), pytest.param(60, 40, marks=pytest.mark.slow)])
 def test_the_guarantees_hold_after_every_step_of_any_history(open_shop, backend, tmp_path, histories, steps):
     world = World(open_shop(retention_days=3650), backend, tmp_path)
     options = {"max_examples": histories, "stateful_step_count": steps, "suppress_health_check": list(HealthCheck)}

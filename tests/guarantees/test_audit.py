@@ -25,7 +25,8 @@ def test_an_entry_says_who_decided_what_on_what_grounds(open_site, backend, tmp_
     (folder / "knowledge").mkdir(parents=True)
     (folder / "knowledge/returns.md").write_text("# Damaged goods\n\nWe refund damaged goods in full.\n")
     saved(changed, folder)
-    site = open_site(folder, parts={"models": Models(model)})
+    site = shop.stop_clock(open_site(folder))
+    shop.use_desk(site, models=Models(model))
     ada = site.customer()
     model.commands = [{"command": "trigger_flow", "flow": "refund_order", "slots": {"order_id": "1001"}}]
     approval = ada.say("zounds, 1001 is in smithereens", "damaged", "yes")["card"]["approval_id"]
@@ -52,8 +53,8 @@ def test_an_entry_says_who_decided_what_on_what_grounds(open_site, backend, tmp_
         "closed_by_itself": False,
     }
     assert {name: decision[name] for name in wanted} == wanted
-    assert view["decided_at"] <= decision["at"] <= execution["at"]
-    assert 3600 <= decision["wait_seconds"] < 3900
+    assert decision["at"] == view["decided_at"]
+    assert decision["wait_seconds"] == 3600
     assert [reference.partition("#")[0] for reference in decision["evidence"]] == ["returns.md"]
     assert (execution["kind"], execution["result"], execution["who"]) == ("execution", "succeeded", None)
 

@@ -12,13 +12,6 @@ from tests.guarantees.shop import DAY, LEASE, REFUNDED, UNKNOWN, audited, heard,
 ONCE = {"idempotent": False}
 
 
-@pytest.fixture
-def stopped_clock(site):
-    """Backoff is counted in seconds, which a busy machine would let slip by."""
-    start = site.clock()
-    site.desk.clock = lambda: start + site.clock.ahead
-
-
 def execution(site, approval):
     return site.staff().get(f"/approvals/{approval}")["execution"]
 
@@ -57,7 +50,6 @@ def test_on_error_hears_of_a_refusal(open_shop, backend):
     assert open_shop(changed).customer().say(*shop.ADDRESS, "yes")["answer"] == "It has already left."
 
 
-@pytest.mark.usefixtures("stopped_clock")
 def test_an_idempotent_write_is_resent_with_backoff_under_one_key_and_then_goes_to_staff(site, backend):
     ada, approval = approve(site, backend, 401, 408, 429, 500, 503, "lost")
     for sent, pause in enumerate(BACKOFF, 1):
@@ -83,8 +75,7 @@ def test_a_refusal_after_an_unanswered_attempt_proves_nothing(site, backend):
 
 def test_a_plain_write_that_is_being_resent_says_so_and_is_told_later(open_shop, backend):
     site = open_shop(source(change_address={"idempotent": True}))
-    ada, start = site.customer(), site.clock()
-    site.desk.clock = lambda: start + site.clock.ahead
+    ada = site.customer()
     backend.script.append("lost")
     consent = {"button": to_confirm(ada, shop.ADDRESS), "message_id": "consent"}
     reply = ada.send(**consent)

@@ -10,19 +10,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from tests.guarantees.faults import Fault, Tap, Wires
-from tests.guarantees.shop import Request, use_desk
+from tests.guarantees.shop import Request, stop_clock, use_desk
 from tests.support.site import Site
 
 PATIENCE = 120
 
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(
-    [
-        *("pytest", "boto3", "tests.guarantees.workers", "frontdesk.store.sql", "frontdesk.store.dynamodb"),
-        *("frontdesk.conversations.chat", "frontdesk.actions.http", "frontdesk.understanding.fastpath.cache"),
-        *("frontdesk.api.chat", "frontdesk.api.me", "frontdesk.api.approvals", "frontdesk.assistant.checks.checker"),
-    ]
-)
+_processes.set_forkserver_preload(["tests.guarantees.preload"])
 
 
 @dataclass(frozen=True)
@@ -41,20 +35,20 @@ class Twin:
 
     def open(self):
         os.environ.update(self.environment)
-        return Site(self.assistant, store=self.store, cache=self.cache)
+        return stop_clock(Site(self.assistant, store=self.store, cache=self.cache))
 
 
 def run_and_kill(site, request: Request, fault: Fault):
     """Send the request in a new process, which kills itself at the fault. Returns its exit code."""
-    process = _processes.Process(target=_die, args=(Twin.of(site), site.clock.ahead, request, fault), daemon=True)
+    process = _processes.Process(target=_die, args=(Twin.of(site), site.clock(), request, fault), daemon=True)
     process.start()
     process.join(PATIENCE)
     return process.exitcode
 
 
-def _die(twin, ahead, request, fault):
+def _die(twin, now, request, fault):
     site = twin.open()
-    site.clock.ahead = ahead
+    site.clock.set(now)
     wires = Wires(site, kill=True)
     site.desk.warm()
     with wires.watching(fault):
@@ -93,7 +87,7 @@ class Workers:
         """
         pipes = self._pipes[: len(racers)]
         for pipe, racer in zip(pipes, racers, strict=True):
-            pipe.send((Twin.of(site), site.clock.ahead + racer.ahead, racer.requests, meet_at))
+            pipe.send((Twin.of(site), site.clock() + racer.ahead, racer.requests, meet_at))
         try:
             arrivals = [_receive(pipe) for pipe in pipes]
             assert arrivals == ["held"] * len(pipes), arrivals
@@ -115,19 +109,14 @@ def _receive(pipe):
 
 @dataclass
 class _Gate:
-    """Holds the first `places` calls of one of the store's methods."""
+    """Holds every call of one of the store's methods until it is opened."""
 
     method: str = ""
-    places: int = 0
     arrivals: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(0))
     opened: threading.Event = field(default_factory=threading.Event)
-    lock: threading.Lock = field(default_factory=threading.Lock)
 
     def around(self, name, _, call):
-        with self.lock:
-            held = name == self.method and self.places > 0
-            self.places -= held
-        if held:
+        if name == self.method:
             self.arrivals.release()
             self.opened.wait()
         return call()
@@ -142,10 +131,10 @@ def _serve(pipe):
 
     while True:
         gate = _Gate()
-        twin, ahead, requests, meet_at = pipe.recv()
-        os.environ.update(twin.environment)
+        twin, now, requests, meet_at = pipe.recv()
         site = opened(twin)
-        site.clock.ahead, gate = ahead, _Gate(meet_at, len(requests))
+        site.clock.set(now)
+        gate = _Gate(meet_at)
         with ThreadPoolExecutor(len(requests)) as pool:
             sent = [pool.submit(request.send, site) for request in requests]
             arrived = all(gate.arrivals.acquire(timeout=PATIENCE / 4) for _ in requests)

@@ -1,0 +1,99 @@
+"""Today's code opens what format version 1 stored. If one of these fails, change the code and not the sample."""
+
+import pytest
+
+from frontdesk.assistant.definition import Definition
+from frontdesk.conversations.records import Receipt, TurnRecord
+from frontdesk.dialogue.state import Conversation
+from frontdesk.handoff.handoff import Handoff
+from frontdesk.memory.profile import Profile
+from frontdesk.notifications.outbox import Notification
+from frontdesk.operations.audit import AuditEntry
+from frontdesk.operations.operation import Operation
+from frontdesk.store.thread import head_values
+from tests.guarantees import sample, shop
+from tests.guarantees.shop import DAY, audited, heard
+
+PAID = "Format 1 paid back $59.90."
+# By the first part of the partition key, or for a customer's items by their kind.
+MODELS = {
+    "operation": Operation,
+    "audit": AuditEntry,
+    "handoff": Handoff,
+    "event": Notification,
+    "customer profile": Profile,
+    "customer head": Conversation,
+    "customer turn": TurnRecord,
+    "customer message": Receipt,
+}
+
+
+@pytest.fixture
+def opened(open_shop, store_url, tmp_path):
+    url = f"sqlite:///{tmp_path}/sample.db" if store_url.startswith("sqlite") else store_url
+    keys, notes = sample.load(url)
+    site = open_shop(store=url)
+    site.clock.set(sample.MADE_AT + 600)
+    return site, keys, notes
+
+
+def kind_of(key):
+    first, parts = key.partition.partition("#")[0], key.sort.split("#")
+    return f"customer {parts[2] if parts[0] == 'conversation' else parts[0]}" if first == "customer" else first
+
+
+def lost(stored, read, path=""):
+    """The paths of stored values that reading dropped or changed, as renaming a field would."""
+    if isinstance(stored, dict) and isinstance(read, dict):
+        return [at for name, value in stored.items() for at in lost(value, read.get(name, ...), f"{path}.{name}")]
+    if isinstance(stored, list) and isinstance(read, list) and len(stored) == len(read):
+        return [at for pair in zip(stored, read, strict=True) for at in lost(*pair, f"{path}[]")]
+    return [] if stored == read else [path]
+
+
+def test_every_item_opens_with_nothing_lost(opened):
+    site, keys, _ = opened
+    items = site.desk.store.get(*keys)
+    assert len(items) == len(keys)
+    assert {kind_of(key) for key in keys} >= {*MODELS, "definition", "once"}
+    for key, item in items.items():
+        if model := MODELS.get(kind_of(key)):
+            data = head_values(item)["conversation"] if model is Conversation else item.data
+            assert lost(data, model.model_validate(data).model_dump(mode="json")) == [], key
+        elif kind_of(key) == "definition":
+            restored = Definition.restore(item.data["source"], site.desk.assistant.environment)
+            assert key.partition.endswith(restored.version)
+
+
+def test_every_customer_in_it_is_carried_on(opened, backend):
+    site, _, notes = opened
+    customer, staff = site.customer, site.staff()
+
+    asked = customer("asked").say("1001", "damaged", "yes")["card"]["approval_id"]
+    confirmed = customer("confirming").send(button=notes["button"])["card"]["approval_id"]
+    for name, approval in (("asked", asked), ("confirming", confirmed), ("pending", notes["pending"])):
+        assert staff.decide(approval).status_code == 200
+        assert customer(name).transcript()[-1] == PAID
+
+    assert "already been requested" in customer("paid").say(*shop.REFUND)["answer"]
+    decision = staff.get("/audit", approval_id=notes["paid"])["entries"][0]
+    assert (decision["comment"], decision["args_after"]["amount"]) == ("Half is fair", "30.00")
+    assert staff.post(f"/approvals/{notes['refused']}/retry").json()["execution"] == "succeeded"
+    assert customer("moved").send(text="yes", message_id="consent").items() >= notes["reply"].items()
+    [memory] = customer("moved").request("GET", "/me/memories").json()["memories"]
+    assert memory["value"] == "7 Mill Lane"
+
+    [unknown] = staff.get("/approvals", status="unknown")["approvals"]
+    staff.post(f"/approvals/{unknown['approval_id']}/settle", result="succeeded")
+    assert customer("unknown").transcript()[-1] == shop.MOVED
+    [handoff] = staff.get("/handoffs")["handoffs"]
+    assert staff.post(f"/handoffs/{handoff['handoff_id']}/claim").status_code == 200
+    assert staff.post(f"/handoffs/{handoff['handoff_id']}/release").status_code == 200
+
+    assert [site.sweep(after=DAY).failed for _ in range(2)] == [0, 0]
+    assert (audited(staff, notes["overdue"]), heard(customer("overdue"), "expired")) == ([("decision", "expired")], 1)
+    assert heard(customer("in-flight"), PAID) == 1
+    keys = [asked, confirmed, notes["pending"], notes["refused"], notes["in-flight"]]
+    assert [call.key for call in backend.writes] == keys
+    for name in ("paid", "in-flight", "unknown", "handed-over"):
+        assert customer(name).request("DELETE", "/me").status_code == 204
