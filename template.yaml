@@ -50,7 +50,7 @@ Parameters:
     Type: String
     Default: ""
     MaxLength: 2048
-    AllowedPattern: ' *([A-Za-z_][A-Za-z0-9_]*=(''[^'']*''|[^ ''"\\]*)( +|$))*'
+    AllowedPattern: ' *([A-Za-z_][A-Za-z0-9_]*=(''[^'']*''|[^\s''"\\]*)( +|$))*'
     ConstraintDescription: must be NAME=value pairs between spaces, with single quotes round a value that has a space
     Description: Plain variables and FRONTDESK_ settings, such as SHOP_URL=https://shop.example APPROVAL_TTL=4h. No secrets.
   SecretName:

@@ -16,7 +16,8 @@ from frontdesk.deploy.stack import Stack
 from frontdesk.errors import FrontdeskError
 
 # Worded so that only a model can be sure of it.
-OPENING = "That kettle in order 1001 turned up cracked down one side. Could you put what I paid back on my card?"
+_OPENING = "That kettle in order 1001 turned up cracked down one side. Could you put what I paid back on my card?"
+_PLAINLY = "I want a refund"
 # Parts of the buttons' titles, in order of preference.
 _CHOICES = ("all", "get a refund", "1001", "kettle", "damaged")
 _REFUND = {"order_id": "1001", "amount": "39.90"}
@@ -68,7 +69,7 @@ def take_refund(stack: Stack, customer_token: str | None, staff_token: str | Non
 
 
 def _ask(customer: _Caller, conversation: str, tell: Callable[[str], None]) -> str:
-    said, message = OPENING, {"text": OPENING}
+    said, message = _OPENING, {"text": _OPENING}
     for _ in range(_MAX_TURNS):
         reply = customer("POST", "/chat", conversation_id=conversation, **message)
         tell(f"Customer: {said}\nAssistant: {reply['answer']}")
@@ -80,9 +81,12 @@ def _ask(customer: _Caller, conversation: str, tell: Callable[[str], None]) -> s
         elif not _REFUND.items() <= reply["card"]["args"].items():
             # This may be a real shop's assistant, and real money.
             break
-        if not buttons:
+        if buttons:
+            said, message = f"[{buttons[0]['title']}]", {"button": buttons[0]["id"]}
+        elif said == _OPENING:
+            said, message = _PLAINLY, {"text": _PLAINLY}
+        else:
             break
-        said, message = f"[{buttons[0]['title']}]", {"button": buttons[0]["id"]}
     raise SmokeFailed(
         "That did not lead to the sample shop's refund of 39.90 for order 1001. "
         "The stack must run the sample shop, and this customer must not have had that refund."

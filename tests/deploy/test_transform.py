@@ -1,0 +1,79 @@
+"""The linters, and what the template expands to with the options that the emulator cannot act on."""
+
+import json
+
+import pytest
+
+from tests.deploy.emulator import run, tool
+
+pytestmark = pytest.mark.deploy
+
+OPTIONS = {
+    "defaults": {},
+    "model": {"ModelId": "eu.amazon.nova-lite-v1:0", "FallbackModelId": "amazon.nova-micro-v1:0"},
+    "guardrail": {"Guardrail": "gr4x7k2m:3"},
+    "variables": {"Variables": "A=1"},
+    "issuer": {"StaffIssuer": "https://login.example", "StaffAudience": "console"},
+    "vpc": {"SubnetIds": "subnet-1,subnet-2", "SecurityGroupIds": "sg-1"},
+    "snapstart": {"SnapStart": "true"},
+    "sms": {"ShopSms": "true"},
+    "ssm": {"SsmParameterName": "/shop/secrets"},
+}
+
+
+@pytest.fixture(scope="module")
+def expanded():
+    found = run(tool("sam", "python"), "tests/deploy/transform.py", json.dumps(list(OPTIONS.values())))
+    return dict(zip(OPTIONS, json.loads(found), strict=True))
+
+
+def statements(resources):
+    found = resources["FlowPolicy"]["Properties"]["PolicyDocument"]["Statement"]
+    return {statement["Sid"]: json.dumps(statement) for statement in found}
+
+
+def test_sam_validates_it(sam):
+    assert "is a valid SAM Template" in sam("validate", "--lint")
+
+
+def test_the_serverless_rules_find_nothing():
+    assert run(tool("sam", "cfn-lint"), "template.yaml", "--append-rules", "cfn_lint_serverless.rules").strip() == ""
+
+
+def test_checkov_finds_nothing():
+    options = ["--framework", "cloudformation", "--skip-download", "--quiet", "--compact"]
+    assert "Failed checks: 0" in run(tool("checkov", "checkov"), "--file", "template.yaml", *options)
+
+
+def test_changing_only_a_parameter_publishes_a_new_version(expanded):
+    versions = [name for resources in expanded.values() for name in resources if name.startswith("ChatFunctionVersion")]
+    assert len(set(versions)) == len(OPTIONS)
+
+
+def test_a_vpc_and_snapstart_are_off_until_asked_for(expanded):
+    def chat(option):
+        return expanded[option]["ChatFunction"]["Properties"]
+
+    assert (chat("defaults").get("VpcConfig"), chat("defaults")["SnapStart"]) == (None, {"ApplyOn": "None"})
+    assert chat("vpc")["VpcConfig"] == {"SubnetIds": ["subnet-1", "subnet-2"], "SecurityGroupIds": ["sg-1"]}
+    assert chat("snapstart")["SnapStart"] == {"ApplyOn": "PublishedVersions"}
+
+
+@pytest.mark.parametrize(
+    ("option", "sid", "grant"),
+    [
+        ("guardrail", "ApplyGuardrail", "gr4x7k2m"),
+        ("sms", "TextPhonesButNoTopic", "sns:Publish"),
+        ("ssm", "ReadParameter", "parameter/shop/secrets"),
+    ],
+)
+def test_an_option_brings_its_own_permission(expanded, option, sid, grant):
+    assert statements(expanded[option]).keys() - statements(expanded["defaults"]).keys() == {sid}
+    assert grant in statements(expanded[option])[sid]
+
+
+def test_only_the_named_models_may_be_asked(expanded):
+    granted = statements(expanded["model"])
+    assert "foundation-model/amazon.nova-micro-v1:0" in granted["AskModels"]
+    assert "*" not in granted["AskModels"]
+    assert "inference-profile/eu.amazon.nova-lite-v1:0" in granted["ReachAnyRegionThroughThoseProfilesOnly"]
