@@ -9,6 +9,7 @@ from fastapi import Path, Query
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
 
 from frontdesk import limits
+from frontdesk.privacy import withhold
 
 
 def _not_blank(text: str) -> str:
@@ -21,7 +22,10 @@ def _not_blank(text: str) -> str:
 # Chosen by a client.
 Id = Annotated[str, StringConstraints(max_length=limits.ID_CHARACTERS), AfterValidator(_not_blank)]
 Text = Annotated[str, StringConstraints(max_length=limits.MESSAGE_CHARACTERS), AfterValidator(_not_blank)]
-Comment = Annotated[str, StringConstraints(max_length=limits.COMMENT_CHARACTERS)]
+# A comment is kept for years, and the customer's export shows it.
+Comment = Annotated[
+    str, StringConstraints(max_length=limits.COMMENT_CHARACTERS), AfterValidator(lambda text: withhold(text).text)
+]
 
 PathId = Annotated[str, Path(min_length=1, max_length=limits.ID_CHARACTERS)]
 Cursor = Annotated[str | None, Query(pattern=r"^[!-~]{0,200}$", description="The `next` of the page before.")]

@@ -160,7 +160,7 @@ def _repeat(dialogue: Dialogue) -> None:
     for line in reversed(dialogue.conversation.recent):
         if line.sender == "customer":
             break
-        said.insert(0, Message(text=line.text))
+        said.insert(0, Message(text=line.text, citations=line.citations))
     if not said:
         _inform(dialogue, "help")
         return

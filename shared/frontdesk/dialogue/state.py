@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from frontdesk.dialogue.commands import Command
 from frontdesk.dialogue.events import Refusal
-from frontdesk.dialogue.messages import Customer, Message, Sender
+from frontdesk.dialogue.messages import Citation, Customer, Message, Sender
 
 RECENT_MESSAGES = 12
 RECENT_CHARACTERS = 300
@@ -123,6 +123,8 @@ class Frame(BaseModel):
 class Line(BaseModel):
     sender: Sender
     text: str
+    # With any, the text is a document's, and must stay out of the prompt that yields commands.
+    citations: list[Citation] = []
 
 
 class Summary(BaseModel):
@@ -186,7 +188,10 @@ class Conversation(BaseModel):
 
     def settle(self, messages: list[Message]) -> None:
         """End a turn, with everything back within its bounds."""
-        lines = [Line(sender=message.sender, text=message.text[:RECENT_CHARACTERS]) for message in messages]
+        lines = [
+            Line(sender=message.sender, text=message.text[:RECENT_CHARACTERS], citations=message.citations)
+            for message in messages
+        ]
         self.recent = [*self.recent, *lines][-RECENT_MESSAGES:]
         completed = [frame for frame in self.stack if frame.status == "completed"][-COMPLETED_FRAMES:]
         self.stack = completed + [frame for frame in self.stack if frame.status != "completed"]

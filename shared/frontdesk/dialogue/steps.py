@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from frontdesk import limits
 from frontdesk.assistant.flow import END, Edges, Node
+from frontdesk.assistant.placeholders import PLACEHOLDER, placeholders
 from frontdesk.assistant.schema.flows import expression_in
 from frontdesk.dialogue import collecting
 from frontdesk.dialogue.dialogue import Fact, Task
@@ -75,8 +76,17 @@ def _perform(run: Run, node: Node) -> None:
             expression = expression_in(value)
             run.derive(name, value if expression is None else run.evaluate(expression))
         if step.remember:
-            run.dialogue.facts.append(Fact(step.remember, run.fill(step.value or ""), step.kind))
+            run.dialogue.facts.append(Fact(step.remember, _to_remember(run, step.value or ""), step.kind))
         move_on(run)
+
+
+def _to_remember(run: Run, template: str) -> str:
+    """A lone slot is kept as stored, because `from_memory` could not read "$5.00" back. Nothing is kept of a secret."""
+    known, named = run.definition.slots, list(placeholders(template))
+    if any(name in known and known[name].is_secret(name) for name in named):
+        return ""
+    lone = run.values.get(named[0]) if PLACEHOLDER.fullmatch(template) else None
+    return str(lone) if isinstance(lone, str | int | float) else run.fill(template)
 
 
 def _loop(run: Run, node: Node) -> None:

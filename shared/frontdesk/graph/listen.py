@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from typing import Any
 
 from frontdesk.dialogue import outcomes
@@ -52,6 +54,7 @@ def listen(turn: Turn) -> None:
         turn.incoming.append(Message(sender="staff", text=withhold(event.text).text))
     elif isinstance(event, HandoffEnded) and conversation.handoff == event.handoff:
         conversation.handoff = None
+        _note_secrets(turn)
         say_safely(turn, "handoff_timed_out" if event.timed_out else "handoff_released")
     if lapsed and not conversation.handoff:
         say_safely(turn, "lapsed")
@@ -85,7 +88,10 @@ def _message(turn: Turn, event: CustomerMessage) -> None:
     if event.text is not None:
         heard = hear(dialogue, event.text)
         dialogue.text = said.text = heard.text
-        turn.secrets |= {value: placeholder for placeholder, value in heard.values.items()}
+        for placeholder, value in heard.values.items():
+            # A slot's pattern may close a number up, and a response would then echo it in that form.
+            closed_up = re.sub(r"[\s()-]", "", unicodedata.normalize("NFKC", value))
+            turn.secrets |= {value: placeholder, closed_up: placeholder}
         _follow_language(turn, heard.text)
     _note_secrets(turn)
 

@@ -21,6 +21,7 @@ from frontdesk.handoff.handoff import Handoff
 from frontdesk.knowledge.base import Passage, Retriever, RetrieverError
 from frontdesk.memory.profile import Account
 from frontdesk.operations.operation import Operation
+from frontdesk.privacy import withhold
 from frontdesk.reports.trace import Trace
 from frontdesk.settings import Settings
 from frontdesk.telemetry import log_failure
@@ -106,6 +107,8 @@ class Turn:
 
     def search(self, query: str) -> list[Passage] | None:
         """None if the search could not be made."""
+        # An `evidence` query is filled from slots, and a retriever may be another service.
+        query = withhold(query).text
         if query not in self._searches:
             try:
                 retriever = self.services.retriever()

@@ -98,7 +98,10 @@ class Prompter:
         ]
         state += _progress(Run(dialogue, top)) if top else []
         message = _quote(dialogue.text)
-        history = (f"{line.sender}: {_quote(line.text)}" for line in reversed(conversation.recent))
+        history = (
+            f"{line.sender}: {'[an answer from the documents]' if line.citations else _quote(line.text)}"
+            for line in reversed(conversation.recent)
+        )
         about = " ".join([dialogue.text, *startable[:1], *(top.slots if top else ())])
         remembered = (f"{key}: {_quote(value)}" for key, value in recall(dialogue.memories, about).items())
         sections = [
