@@ -80,8 +80,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         raw = self.rfile.read(int(self.headers.get("Content-Length") or 0))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        if answer := self.server.backend.answer(Call(self.command, self.path, headers, json.loads(raw or "null"))):
-            body = json.dumps(answer[1]).encode()
+        sent = raw.decode() if "urlencoded" in headers.get("content-type", "") else json.loads(raw or "null")
+        if answer := self.server.backend.answer(Call(self.command, self.path, headers, sent)):
+            body = answer[1] if isinstance(answer[1], bytes) else json.dumps(answer[1]).encode()
             with suppress(ConnectionError):
                 self.send_response(answer[0])
                 self.send_header("Content-Type", "application/json")

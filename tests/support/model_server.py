@@ -174,3 +174,9 @@ def _anthropic(body, reply):
         "stop_reason": reply.stop or ("tool_use" if called else "end_turn"),
         "usage": {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS},
     }
+
+
+def understood(*commands, confidence=0.9, reason="scripted"):
+    """An answer to the `understand` tool. A command is a dict, or the name of one with no fields."""
+    listed = [{"command": command} if isinstance(command, str) else command for command in commands]
+    return Reply({"commands": listed, "confidence": confidence, "reason": reason})
