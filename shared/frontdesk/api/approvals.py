@@ -20,6 +20,10 @@ class ApprovalPage(BaseModel):
     next: str | None
 
 
+class Actions(BaseModel):
+    actions: list[str]
+
+
 class Remark(Body):
     comment: Comment | None = None
 
@@ -57,6 +61,12 @@ def queue(
     )
     views = [ApprovalView.of(operation, desk.assistant, staff) for operation in found.items]
     return ApprovalPage(approvals=views, next=found.next)
+
+
+@router.get("/actions")
+def actions(desk: TheDesk) -> Actions:
+    """The actions that make operations, for filtering."""
+    return Actions(actions=sorted(name for name, action in desk.assistant.actions.items() if action.writes))
 
 
 @router.get("/{approval_id}")

@@ -19,6 +19,7 @@ class Provider(BaseModel):
     client_id: str
     authorization_endpoint: str
     token_endpoint: str
+    end_session_endpoint: str | None = None
 
 
 class ConsoleConfig(BaseModel):
@@ -60,7 +61,7 @@ async def assets(version: str, name: str) -> Response:
 
 def _provider(issuer: str, audiences: str | None) -> Provider | None:
     published = discovery(issuer)
-    endpoints = {name: published.get(name) for name in ("authorization_endpoint", "token_endpoint")}
-    if not audiences or not all(str(url).startswith(("https://", "http://")) for url in endpoints.values()):
+    endpoints = {name: url for name, url in published.items() if str(url).startswith(("https://", "http://"))}
+    if not audiences or not endpoints.keys() >= {"authorization_endpoint", "token_endpoint"}:
         return None
-    return Provider.model_validate({"client_id": audiences.split(",")[0].strip(), **endpoints})
+    return Provider.model_validate(endpoints | {"client_id": audiences.split(",")[0].strip()})

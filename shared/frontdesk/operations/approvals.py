@@ -18,9 +18,11 @@ from frontdesk.paging import Page, page
 from frontdesk.staff import Staff
 from frontdesk.store.base import Conflict, Item
 
-Queue = Literal["pending", "approved", "rejected", "expired", "withdrawn", "failed", "unknown", "review"]
+Queue = Literal["pending", "approved", "rejected", "expired", "withdrawn", "failed", "unknown", "stuck", "review"]
 Change = Callable[[Operation, float], tuple[Operation, Act | None]]
 Drive = Callable[[Held, Deadline], Held]
+
+_STUCK = ("failed", "unknown")
 
 
 class Approvals:
@@ -45,10 +47,11 @@ class Approvals:
         def keep(item: Item) -> Operation | None:
             found = Held.of(item).operation
             belongs = queue in (found.status, found.execution) or (queue == "review" and found.review == "pending")
+            belongs |= queue == "stuck" and found.execution in _STUCK
             wanted = action in (None, found.action) and assignee in (None, found.assignee or "")
             return found if belongs and wanted else None
 
-        kinds = ("approved", "failed", "unknown", "review") if queue == "approved" else (queue,)
+        kinds = {"approved": ("approved", *_STUCK, "review"), "stuck": _STUCK}.get(queue, (queue,))
         names = [list_name(kind) for kind in kinds]
         return page(self._ledger.store, names, keep, after=after, limit=limit, newest_first=queue != "pending")
 

@@ -1,0 +1,77 @@
+// The console's frame and its router. A view takes `{id, query, signal}` and returns what the page shows.
+
+import { fill, h, icon } from "../common/dom.js";
+import { leaveToSignOut, returnFromSignIn } from "./oidc.js";
+import { heading } from "./parts/page.js";
+import { config, session } from "./session.js";
+import { approvalView } from "./views/approval.js";
+import { auditView } from "./views/audit.js";
+import { conversationView, conversationsView } from "./views/conversations.js";
+import { handoffView, inboxView } from "./views/handoffs.js";
+import { labelsView } from "./views/labels.js";
+import { failedView, queueView, reviewsView } from "./views/queues.js";
+import { reportsView } from "./views/reports.js";
+import { signInView } from "./views/sign-in.js";
+
+const SECTIONS = {
+  approvals: { list: queueView, one: approvalView, title: "Approvals", icon: "M12 3 5 6v6c0 4 3 7 7 9 4-2 7-5 7-9V6zm-3 9 2 2 4-4" },
+  failed: { list: failedView, one: approvalView, title: "Failed", icon: "M12 4 3 20h18zm0 6v4m0 3v.1" },
+  reviews: { list: reviewsView, one: approvalView, title: "Reviews", icon: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zm8 0a2 2 0 1 0 4 0 2 2 0 0 0-4 0" },
+  handoffs: { list: inboxView, one: handoffView, title: "Handoffs", icon: "M8 8a4 4 0 1 0 8 0 4 4 0 0 0-8 0M5 21c0-8 14-8 14 0" },
+  conversations: { list: conversationsView, one: conversationView, title: "Conversations", icon: "M4 5h16v12H10l-4 3v-3H4z" },
+  labels: { list: labelsView, title: "Labels", icon: "M4 4h8l9 9-8 8-9-9zm4 4v.1" },
+  reports: { list: reportsView, title: "Reports", icon: "M5 20v-8m7 8V4m7 16V9" },
+  audit: { list: auditView, title: "Audit", icon: "M6 3h12v18H6zm3 5h6m-6 4h6m-6 4h3" },
+};
+
+let visit = new AbortController();
+
+async function show(notice) {
+  visit.abort();
+  const { signal } = (visit = new AbortController());
+  if (!session.me) return fill(document.body, signInView(notice, show));
+
+  const [address, search] = location.hash.replace(/^#\/?/, "").split("?");
+  const [first, id] = address.split("/");
+  const name = Object.hasOwn(SECTIONS, first) ? first : "approvals";
+  const view = (id && SECTIONS[name].one) || SECTIONS[name].list;
+  const query = Object.fromEntries(new URLSearchParams(search));
+  const main = h("main", { tabindex: -1, "aria-busy": "true" });
+  document.title = `${SECTIONS[name].title} · ${config.title}`;
+  fill(document.body, sidebar(name), main);
+  document.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
+  try {
+    fill(main, await view({ id, query, signal, back: { href: `#/${name}`, title: SECTIONS[name].title } }));
+  } catch (problem) {
+    fill(main, heading(problem.title || "This page did not load"), h("p.notice.bad", { role: "alert" }, problem.message));
+  }
+  main.removeAttribute("aria-busy");
+  main.focus({ preventScroll: true });
+}
+
+function sidebar(current) {
+  const link = ([name, section]) =>
+    h("a", { href: `#/${name}`, "aria-current": name === current && "page" }, icon(section.icon), section.title);
+  const { name, roles } = session.me;
+  return h(
+    "header.sidebar",
+    h("p.brand", config.title, h("small", "Frontdesk console")),
+    h("nav", { "aria-label": "Sections" }, Object.entries(SECTIONS).map(link)),
+    h(".me", h("p", name, h("small", roles.join(", "))), h("button.link", { onclick: signOut }, "Sign out")),
+  );
+}
+
+function signOut() {
+  session.end();
+  config.provider?.end_session_endpoint ? leaveToSignOut(config.provider) : show();
+}
+
+addEventListener("hashchange", () => show());
+addEventListener("signedout", ({ detail }) => (session.end(), show(detail)));
+try {
+  const token = config.provider && (await returnFromSignIn(config.provider));
+  if (token) session.start(token);
+  show();
+} catch (error) {
+  show(error.message);
+}

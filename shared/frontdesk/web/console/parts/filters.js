@@ -1,0 +1,32 @@
+// The filters above a list. They live in the address, so that a reload or a link keeps them.
+
+import { h } from "../../common/dom.js";
+import { titleOf } from "../../common/words.js";
+import { get } from "../api.js";
+import { field, select } from "./page.js";
+
+let actions = null;
+
+/** `apply` gets the values that are not empty, and so does the form's `read()`. */
+export function filters(fields, apply) {
+  const read = () => Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, value.trim()]).filter(([, value]) => value));
+  const onchange = (event) => {
+    event.preventDefault();
+    history.replaceState(null, "", `${location.hash.split("?")[0] || "#/"}?${new URLSearchParams(read())}`);
+    apply(read());
+  };
+  const form = h("form.filters", { onchange, onsubmit: onchange }, fields);
+  return Object.assign(form, { read });
+}
+
+export const titled = (names) => names.map((name) => [name, titleOf(name)]);
+
+export const dayFilters = ({ since, until }) => [
+  field("From", h("input", { type: "date", name: "since", value: since })),
+  field("To", h("input", { type: "date", name: "until", value: until })),
+];
+
+export async function actionFilter(chosen) {
+  actions ??= (await get("/approvals/actions")).actions;
+  return field("Action", select({ name: "action" }, [["", "Any"], ...titled(actions)], chosen));
+}

@@ -1,0 +1,85 @@
+// A masked conversation that keeps itself up to date. Each turn's trace opens beside it.
+
+import { fill, h } from "../../common/dom.js";
+import { get } from "../api.js";
+import { badge } from "./format.js";
+import { keepFresh } from "./page.js";
+import { traceOf } from "./trace.js";
+
+const SENDERS = { customer: "Customer", bot: "Assistant", staff: "Staff" };
+const REFRESH_SECONDS = 2;
+const NEAR_THE_END_PX = 60;
+
+export class Transcript {
+  #last = 0;
+  #following = true;
+  #reading = Promise.resolve();
+  #turns = h("div", h("p.empty", "This conversation has been deleted."));
+  #why = h("section.why", { "aria-label": "Trace", tabindex: 0, hidden: true });
+  #log = h(".turns", { role: "log", "aria-label": "Transcript", tabindex: 0 }, this.#turns);
+  element = h(".transcript", this.#log, this.#why);
+
+  /** `explain` is the number of a turn whose trace starts open. */
+  static async open(url, signal, explain) {
+    const transcript = Object.assign(new Transcript(), { url, explain });
+    await transcript.refresh();
+    keepFresh(signal, REFRESH_SECONDS, () => transcript.refresh());
+    return transcript;
+  }
+
+  constructor() {
+    const log = this.#log;
+    log.onscroll = () => (this.#following = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END_PX);
+    new ResizeObserver(() => {
+      const chosen = log.querySelector(".turn:has([aria-expanded=true])");
+      if (chosen) log.scrollTop = chosen.offsetTop - (log.clientHeight - chosen.offsetHeight) / 2;
+      else if (this.#following) log.scrollTop = log.scrollHeight;
+    }).observe(this.#turns);
+  }
+
+  /** One read at a time, so that no turn is added twice. */
+  refresh() {
+    return (this.#reading = this.#reading.catch(() => {}).then(() => this.#read()));
+  }
+
+  async #read() {
+    for (let more = true; more; ) {
+      const { turns, next } = await get(this.url, { after: this.#last });
+      if (turns.length && !this.#last) fill(this.#turns);
+      this.#turns.append(...turns.map((turn) => this.#turn(turn)));
+      this.#last = turns.at(-1)?.number ?? this.#last;
+      more = Boolean(next);
+    }
+  }
+
+  #turn(turn) {
+    const attributes = { "aria-expanded": "false", "aria-label": `Why? Turn ${turn.number}`, onclick: () => this.#toggle(turn, why) };
+    const why = h("button.link", attributes, "Why?");
+    if (turn.number === this.explain) this.#toggle(turn, why);
+    const time = new Date(turn.at).toLocaleTimeString(undefined, { timeStyle: "short" });
+    return h(
+      ".turn",
+      turn.messages.map(said),
+      h("p.turn-notes", h("time", { datetime: turn.at, title: turn.at }, time), why, turn.feedback?.helpful === false && badge("not helpful")),
+    );
+  }
+
+  #toggle(turn, button) {
+    const open = button.getAttribute("aria-expanded") === "false";
+    this.#turns.querySelector("[aria-expanded=true]")?.setAttribute("aria-expanded", false);
+    button.setAttribute("aria-expanded", open);
+    this.#why.hidden = !open;
+    fill(this.#why, open && [h("h3", `Turn ${turn.number}`), traceOf(turn)]);
+    if (open) this.#why.scrollIntoView({ block: "nearest" });
+  }
+}
+
+function said({ sender, text, buttons, citations }) {
+  return h(
+    `.said.${sender}`,
+    h(sender === "staff" ? "b" : "span.unseen", SENDERS[sender]),
+    h("p", { dir: "auto" }, text),
+    buttons.length > 0 && h("small", `Buttons: ${buttons.map(({ title }) => title).join(" · ")}`),
+    citations.length > 0 && h("small", `Sources: ${citations.map(({ source }) => source).join(", ")}`),
+  );
+}

@@ -1,0 +1,25 @@
+// The labels that staff have set, and their export for the assistant's folder.
+
+import { h } from "../../common/dom.js";
+import { download, path, remove } from "../api.js";
+import { flowName, personName } from "../parts/format.js";
+import { Outcome, heading } from "../parts/page.js";
+import { PagedTable } from "../parts/table.js";
+import { turnLink } from "./conversations.js";
+
+export async function labelsView() {
+  const outcome = new Outcome();
+  const unlabel = ({ conversation, turn }) => outcome.attempt(() => remove(path`/labels/${conversation}/${turn}`).then(() => list.load()));
+  const columns = [
+    ["Message", ({ conversation, turn, text }) => turnLink(conversation, turn, text), "lead"],
+    ["Routed to", ({ routed }) => flowName(routed)],
+    ["Label", ({ flow, routed }) => h(flow === routed ? "span" : "b", flowName(flow))],
+    ["By", ({ by }) => personName(by)],
+    ["Change", (label) => h("button.link", { onclick: () => unlabel(label) }, "Remove")],
+  ];
+  const list = new PagedTable({ url: "/labels", key: "labels", columns, empty: "No message has a label yet. Add some under Conversations." });
+  await list.load();
+  const beside = h("button.primary", { onclick: () => outcome.attempt(() => download("/labels/export")) }, "Export examples and tests");
+  const about = "Put the exported file in the assistant's folder. A label is deleted with its conversation, so export regularly.";
+  return [heading("Labels", { about, beside }), outcome.element, list.element];
+}

@@ -1,0 +1,64 @@
+// Lists of operations: approvals, failures and sampled reviews.
+
+import { h } from "../../common/dom.js";
+import { textOf, titleOf } from "../../common/words.js";
+import { actionFilter, filters, titled } from "../parts/filters.js";
+import { badge, money, personName, relative, secondsUntil } from "../parts/format.js";
+import { field, heading, keepFresh, select } from "../parts/page.js";
+import { PagedTable } from "../parts/table.js";
+import { session } from "../session.js";
+
+const REFRESH_SECONDS = 5;
+const URGENT_SECONDS = 3600;
+
+export async function queueView(visit) {
+  const { status, action, assigned } = visit.query;
+  const fields = [
+    field("Status", select({ name: "status" }, titled(["pending", "approved", "rejected", "expired", "withdrawn"]), status)),
+    await actionFilter(action),
+    field("Assigned to", select({ name: "assigned" }, [["", "Anyone"], ["me", "Me"], ["nobody", "Nobody"]], assigned)),
+  ];
+  const columns = [["Assigned to", ({ assignee }) => personName(assignee)], ["Deadline", deadline]];
+  return queue(visit, fields, columns, { about: "The nearest deadline comes first.", empty: "Nothing is waiting here." });
+}
+
+export async function failedView(visit) {
+  const kinds = [["stuck", "Unknown or failed"], ...titled(["unknown", "failed"])];
+  const fields = [field("Outcome", select({ name: "status" }, kinds, visit.query.status)), await actionFilter(visit.query.action)];
+  const about = "Writes that the backend refused or did not answer. The customer has been told.";
+  return queue(visit, fields, [["Outcome", ({ execution }) => badge(execution)]], { about, empty: "Nothing has failed." });
+}
+
+export async function reviewsView(visit) {
+  const fields = [h("input", { type: "hidden", name: "status", value: "review" }), await actionFilter(visit.query.action)];
+  const about = "A sample of the writes that needed no approval, to check afterwards.";
+  return queue(visit, fields, [], { about, empty: "Nothing is waiting for a review." });
+}
+
+async function queue({ signal, back }, fields, extraColumns, { about, empty }) {
+  const columns = [
+    ["Request", (row) => [h("a.row", { href: `${back.href}/${row.approval_id}` }, titleOf(row.action)), h("small", summary(row))], "lead"],
+    ["Amount", ({ amount, args, currency }) => amount && money(args[amount], currency), "number"],
+    ["Customer", ({ customer_id }) => customer_id],
+    ["Asked", ({ created_at }) => relative(created_at)],
+    ...extraColumns,
+  ];
+  const list = new PagedTable({ url: "/approvals", key: "approvals", columns, empty });
+  const load = ({ assigned, ...query }) => list.load({ ...query, assignee: { me: session.me?.id, nobody: "" }[assigned] });
+  const form = filters(fields, load);
+  await load(form.read());
+  keepFresh(signal, REFRESH_SECONDS, () => list.refresh());
+  return [heading(back.title, { about }), form, list.element];
+}
+
+function summary({ args, amount }) {
+  const plain = Object.entries(args).filter(([name, value]) => name !== amount && typeof value !== "object");
+  return plain.map(([name, value]) => `${titleOf(name)}: ${textOf(value)}`).join(" · ");
+}
+
+function deadline({ status, execution, expires_at, forbidden }) {
+  if (status !== "pending") return badge(execution ?? status);
+  const left = secondsUntil(expires_at);
+  const when = left > 0 ? h(left < URGENT_SECONDS ? "span.badge.bad" : "span", relative(expires_at)) : badge("expired");
+  return [when, forbidden && h("small", { title: forbidden }, "Needs someone else")];
+}

@@ -1,0 +1,77 @@
+// The reports for a range of days.
+
+import { fill, h } from "../../common/dom.js";
+import { titleOf } from "../../common/words.js";
+import { get } from "../api.js";
+import { bars, columns, confusion } from "../parts/charts.js";
+import { dayFilters, filters } from "../parts/filters.js";
+import { count, duration, share } from "../parts/format.js";
+import { heading, panel } from "../parts/page.js";
+
+const ENDINGS = [["Completed", "green"], ["Escalated", "amber"], ["Failed", "red"], ["Other endings", "grey"]];
+const FAILURES = { argument: "amber", permission: "purple", timeout: "red", empty: "blue", refused: "grey", error: "dark" };
+
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+export async function reportsView({ query }) {
+  const body = h(".stack");
+  let latest;
+  async function load(range) {
+    const asked = (latest = get("/reports", range));
+    const report = await asked.catch((problem) => ({ problem }));
+    if (asked === latest) fill(body, report.problem ? h("p.notice.bad", { role: "alert" }, report.problem.message) : charts(report));
+    return report;
+  }
+  const range = { ...query, ...(await load(query)) };
+  return [heading("Reports", { about: "Up to this moment. Days are UTC." }), filters(dayFilters(range), load), body];
+}
+
+function charts({ complete, usage, days, flows, actions, approvals, intents }) {
+  const daily = days.map(({ day, turns, without_model }) => ({ title: day, values: [without_model, turns - without_model] }));
+  const reasons = Object.entries(usage.escalations).map(([reason, n]) => ({ title: titleOf(reason), values: [n], note: count(n) }));
+  const kinds = Object.entries(FAILURES).map(([kind, colour]) => [titleOf(kind), colour]);
+  return [
+    !complete && h("p.notice.warn", "The sweep is behind, so the newest records are left out."),
+    figures(usage),
+    panel("Turns by day", columns([["Without a model", "green"], ["With a model", "blue"]], daily)),
+    h(
+      ".pair",
+      panel("Completion and escalation by flow", bars(ENDINGS, flows.map(flowRow))),
+      panel("Action failures", bars(kinds, actions.map(actionRow))),
+      panel("Approval waits", approvals.length ? h(".stack", approvals.map(waits)) : bars([], [])),
+      panel("Why customers were handed over", bars([["Handoffs", "amber"]], reasons)),
+    ),
+    panel("Intent confusion", confusion(intents)),
+  ];
+}
+
+function figures(usage) {
+  const rated = usage.helpful + usage.unhelpful;
+  const tile = ([name, value]) => h(".panel", h("dt", name), h("dd", value));
+  const tiles = [
+    ["Conversations", count(usage.conversations)],
+    ["Turns", count(usage.turns)],
+    ["Turns with no model", share(usage.share_without_model)],
+    ["Tokens per conversation", usage.tokens_per_conversation === null ? "–" : count(usage.tokens_per_conversation)],
+    [`Helpful, of ${count(rated)} rated`, share(rated ? usage.helpful / rated : null)],
+  ];
+  return h("dl.figures", tiles.map(tile));
+}
+
+function flowRow({ flow, started, endings, completion, escalation }) {
+  const named = [endings.completed ?? 0, endings.escalated ?? 0, endings.failed ?? 0];
+  const note = completion === null ? `${count(started)} started` : `${share(completion)} done, ${share(escalation)} escalated`;
+  return { title: flow, values: [...named, sum(Object.values(endings)) - sum(named)], note };
+}
+
+function actionRow({ action, calls, failures }) {
+  const values = Object.keys(FAILURES).map((kind) => failures[kind]);
+  return { title: action.replace(/^action_/, ""), values, note: `${count(sum(values))} of ${count(calls)}` };
+}
+
+function waits({ action, decisions, mean_wait_seconds, waits: bands }) {
+  const decided = Object.entries(decisions).map(([decision, n]) => `${count(n)} ${decision}`);
+  const mean = mean_wait_seconds === null ? [] : [`mean wait ${duration(mean_wait_seconds)}`];
+  const row = ({ up_to_seconds: end, count: n }) => ({ title: end ? `Up to ${duration(end)}` : "Longer", values: [n], note: count(n) });
+  return h("div", h("h3", titleOf(action), h("small", [...decided, ...mean].join(", "))), bars([["Decisions", "blue"]], bands.map(row)));
+}
