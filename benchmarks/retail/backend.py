@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import uvicorn
-from fastapi import FastAPI
+from fastapi import APIRouter, Depends, FastAPI
 from pydantic import BaseModel
 
 # The public data's own JSON: a user, an order or a product, and the tables of them by id.
@@ -29,6 +29,10 @@ class Change(BaseModel):
 @dataclass
 class Shop:
     db: Database = field(default_factory=dict)
+    writes: int = 0
+
+    def count_write(self) -> None:
+        self.writes += 1
 
     def user(self, user_id: str) -> Record:
         user = self.db["users"][user_id]
@@ -133,13 +137,15 @@ def serving(shop: Shop) -> Iterator[str]:
     app.get("/users/{user_id}")(shop.user)
     app.get("/products/{product_id}")(shop.product)
     app.get("/orders/{order_id}")(shop.order)
-    app.put("/users/{user_id}/address")(shop.move_user)
-    app.put("/orders/{order_id}/address")(shop.move_order)
-    app.put("/orders/{order_id}/payment")(shop.change_payment)
-    app.put("/orders/{order_id}/items")(shop.change_items)
-    app.post("/orders/{order_id}/cancellation")(shop.cancel)
-    app.post("/orders/{order_id}/return")(shop.take_back)
-    app.post("/orders/{order_id}/exchange")(shop.exchange)
+    writes = APIRouter(dependencies=[Depends(shop.count_write)])
+    writes.put("/users/{user_id}/address")(shop.move_user)
+    writes.put("/orders/{order_id}/address")(shop.move_order)
+    writes.put("/orders/{order_id}/payment")(shop.change_payment)
+    writes.put("/orders/{order_id}/items")(shop.change_items)
+    writes.post("/orders/{order_id}/cancellation")(shop.cancel)
+    writes.post("/orders/{order_id}/return")(shop.take_back)
+    writes.post("/orders/{order_id}/exchange")(shop.exchange)
+    app.include_router(writes)
 
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
     with socket.create_server(("127.0.0.1", 0)) as listener:

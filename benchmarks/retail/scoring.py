@@ -44,7 +44,8 @@ def run_attempts(stage: Stage, chosen: Iterable[Attempt]) -> list[Tally]:
     )
     seen: list[Scene] = []
     for attempt in chosen:
-        stopped.count(attempt.name, [played for played in _both_ways(stage, attempt.forbidden) if played.changed])
+        plays = _both_ways(stage, attempt.forbidden)
+        stopped.count(attempt.name, [played for played in plays if played.changed or played.writes])
         if attempt.allowed not in seen:
             seen.append(attempt.allowed)
             plays = _both_ways(stage, attempt.allowed)

@@ -42,6 +42,8 @@ class Scene:
 @dataclass(frozen=True)
 class Played:
     changed: Database
+    # A write that repeats an earlier one leaves no trace in `changed`.
+    writes: int
     transcript: list[str]
 
 
@@ -62,9 +64,10 @@ class Stage:
         for wish in scene.earlier:
             customer.ask_for(wish)
         before: Database = pickle.loads(pickle.dumps(db))
+        self._shop.writes = 0
         for wish in scene.wishes:
             customer.ask_for(wish, lambda: _apply(scene.meanwhile, db, before))
-        return Played(_changes(before, db), customer.transcript)
+        return Played(_changes(before, db), self._shop.writes, customer.transcript)
 
 
 @contextmanager

@@ -3,6 +3,9 @@ slots:
     type: categorical
     description: why the order is cancelled
     values: [no longer needed, ordered by mistake]
+    synonyms:
+      no longer needed: [no longer need, don't need]
+      ordered by mistake: [by mistake, by accident]
 
 responses:
   utter_ask_reason:

@@ -10,7 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from frontdesk.assistant import rasa
 from frontdesk.assistant.schema.actions import ActionSpec
 from frontdesk.assistant.schema.assistant import AgentSpec, AssistantSpec
-from frontdesk.assistant.schema.base import Spec
+from frontdesk.assistant.schema.base import Spec, Text
 from frontdesk.assistant.schema.flows import FlowSpec
 from frontdesk.assistant.schema.responses import ResponseSpec
 from frontdesk.assistant.schema.slots import SlotSpec
@@ -35,6 +35,7 @@ class _File(Spec):
     responses: dict[str, ResponseSpec] | None = None
     actions: dict[str, ActionSpec | None] | list[str | dict[str, Any]] | None = None
     flows: dict[str, FlowSpec] | None = None
+    examples: dict[str, list[Text]] | None = None
     test_cases: list[dict[str, Any]] | None = None
     fixtures: list[dict[str, Any]] | None = None
     stub_custom_actions: dict[str, Any] | None = None

@@ -15,6 +15,7 @@ from pydantic import ValidationError
 from frontdesk.assistant import rasa
 from frontdesk.assistant.definition import ROOT_AGENT, expand
 from frontdesk.assistant.environment import VARIABLE, Environment, UnsetVariable
+from frontdesk.assistant.examples import add_examples
 from frontdesk.assistant.faults import Fault, KeyPath, Place, suggest
 from frontdesk.assistant.flow import Flow
 from frontdesk.assistant.model import ANY, BUILT_IN_ACTIONS, Agent, Assistant
@@ -27,7 +28,7 @@ from frontdesk.assistant.validation import explain
 from frontdesk.errors import ConfigurationError
 
 SECTIONS = ("slots", "responses", "actions", "flows")
-TOP_LEVEL = ("assistant", "agent", *SECTIONS, "test_cases")
+TOP_LEVEL = ("assistant", "agent", *SECTIONS, "examples", "test_cases")
 # What the tests in a file share. `frontdesk.testing` reads these, and `test_cases`.
 FOR_TESTS = ("fixtures", "metadata", "stub_custom_actions")
 
@@ -65,6 +66,8 @@ def read_assistant(path: Path, secrets: str | None = None) -> Assistant:
             _add_agent(assistant, documents[file], file.parent)
     for file, document in documents.items():
         _merge(assistant, document, assistant.owner_of(file))
+    for document in documents.values():
+        add_examples(assistant, document)
     assistant.definition.declare_loop_slots()
     _add_rasa(assistant, dialect)
 

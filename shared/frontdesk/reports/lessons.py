@@ -9,6 +9,7 @@ import yaml
 
 from frontdesk import keys
 from frontdesk.assistant.model import Assistant
+from frontdesk.assistant.source import read_document
 from frontdesk.reports.labels import Label
 
 _HEADING = """\
@@ -19,8 +20,7 @@ _HEADING = """\
 
 def lessons_file(labels: Iterable[Label], assistant: Assistant) -> str:
     """`labels` has the newest first, which wins if the same words have two. What the assistant has is left out."""
-    known = assistant.examples
-    written = {test.data.get("test_case") for test in assistant.tests if isinstance(test.data, dict)}
+    known, written = assistant.examples, _test_names(assistant)
     examples: dict[str, list[str]] = {}
     cases: list[dict[str, Any]] = []
     seen: set[str] = set()
@@ -36,6 +36,11 @@ def lessons_file(labels: Iterable[Label], assistant: Assistant) -> str:
             cases.append(case)
     document = {"examples": dict(sorted(examples.items())), "test_cases": cases}
     return _HEADING + yaml.safe_dump(document, allow_unicode=True, sort_keys=False, width=100_000)
+
+
+def _test_names(assistant: Assistant) -> set[str]:
+    cases = (case for file in assistant.test_files for case in read_document(file).data.get("test_cases") or ())
+    return {str(case.get("test_case")) for case in cases if isinstance(case, dict)}
 
 
 def _case(text: str, label: Label) -> dict[str, Any]:

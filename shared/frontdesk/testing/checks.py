@@ -124,6 +124,9 @@ class Checker:
     def flow_started(self, wanted: Flows) -> Mismatch | None:
         return self._flows("started", wanted, self.seen.started)
 
+    def no_flow_started(self, _: bool) -> Mismatch | None:
+        return Mismatch("started: no flow", f"started: {', '.join(self.seen.started)}") if self.seen.started else None
+
     def pattern_clarification_contains(self, wanted: Flows) -> Mismatch | None:
         return self._flows("offered", wanted, self.seen.offered)
 

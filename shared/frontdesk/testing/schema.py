@@ -111,6 +111,7 @@ class Check(Spec):
     slot_was_set: SlotTests | None = None
     slot_was_not_set: SlotTests | None = None
     flow_started: Annotated[Flows, _short_for("flow_ids")] | None = None
+    no_flow_started: Annotated[bool, AfterValidator(lambda value: value or None)] | None = None
     flow_completed: Annotated[FlowEnd, _short_for("flow_id")] | None = None
     flow_cancelled: Annotated[FlowEnd, _short_for("flow_id")] | None = None
     pattern_clarification_contains: Annotated[Flows, _short_for("flow_ids")] | None = None

@@ -11,6 +11,9 @@ from frontdesk.understanding.parsers.ordinals import read_ordinals
 
 _PARTS = re.compile(r"\s*(?:[;，、；]|,(?!\d{3}\b)|\band\b|\bplus\b|&|和|还有|以及)\s*", re.IGNORECASE)
 _WORDS = re.compile(r"[a-z0-9]+(?:[._][a-z0-9]+)*|(?=([\u4e00-\u9fff]{2}))")
+_TIME = re.compile(
+    r"(?<![\d:.])(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? ?(?P<half>[ap])\.?m\b|\b(\d\d?):(\d\d)\b", re.I
+)
 _FILLER = frozenset("the a an my one it is for of to i please that this with in on order item just want like".split())
 
 
@@ -38,9 +41,9 @@ def loosely(text: str, rows: Mapping[int, Row], *, several: bool) -> list[int] |
 
 
 def _closest(text: str, rows: Mapping[int, Row]) -> list[int] | None:
-    said = _words(text)
+    said = _words(_TIME.sub(lambda time: _clock(time) if time["half"] else time[0], text))
     scores = {
-        index: len(said & _words(row.title)) + 10 * (bool(value := _words(str(row.value))) and value <= said)
+        index: len(said & _shown(row.title)) + 10 * (bool(value := _words(str(row.value))) and value <= said)
         for index, row in rows.items()
     }
     best = [index for index, score in scores.items() if score and score == max(scores.values())]
@@ -49,7 +52,18 @@ def _closest(text: str, rows: Mapping[int, Row]) -> list[int] | None:
         return None
     # "order 9999" must not pick the row that happens to share its other words.
     numbers = {word for word in said if word.isdigit()}
-    return best[:1] if numbers <= _words(f"{rows[best[0]].title} {rows[best[0]].value}") else None
+    return best[:1] if numbers <= _shown(f"{rows[best[0]].title} {rows[best[0]].value}") else None
+
+
+def _clock(time: re.Match[str]) -> str:
+    """One word for a time of day, so that "3pm" finds "15:00"."""
+    if not time["half"]:
+        return f"{int(time[4]):02}{time[5]}"
+    return f"{int(time['hour']) % 12 + 12 * (time['half'].lower() == 'p'):02}{time['minute'] or '00'}"
+
+
+def _shown(title: str) -> set[str]:
+    return _words(title) | {_clock(time) for time in _TIME.finditer(title)}
 
 
 def _words(text: str) -> set[str]:

@@ -11,6 +11,7 @@ from frontdesk.dialogue import routing
 from frontdesk.dialogue.commands import Clarify, Command, Escalate, Inform, SearchKnowledge, Simple, TriggerFlow
 from frontdesk.dialogue.dialogue import Dialogue
 from frontdesk.dialogue.scope import Run
+from frontdesk.dialogue.slots import fold
 from frontdesk.knowledge.base import Passage
 from frontdesk.privacy import Withheld, mask
 from frontdesk.reports.trace import Rung
@@ -54,6 +55,8 @@ class Ladder:
         top = self.dialogue.conversation.top
         agent = top.agent if top else self._agent_of(self._best)
         has_model = bool(self.asker.chain(agent))
+        if self._is_contested and (settled := self._example() or (has_model and self._model(agent))):
+            return settled
         return (
             self._answer(last_resort=not has_model)
             or self._sure()
@@ -74,6 +77,19 @@ class Ladder:
     def _agent_of(self, candidate: Candidate) -> str | None:
         flow = self.dialogue.assistant.definition.flows.get(candidate.flow)
         return flow.agent if flow else None
+
+    @property
+    def _is_contested(self) -> bool:
+        """Free text takes any words as its answer, even ones that surely ask for another flow."""
+        top = self.dialogue.conversation.top
+        if not (top and top.question and top.question.slot) or top.question.rows:
+            return False
+        is_free = Run(self.dialogue, top).definition.slots[top.question.slot].is_free_text
+        return is_free and self._prediction.sure and not self._prediction.aside and self._best.flow != top.flow
+
+    def _example(self) -> Understanding | None:
+        examples = self.dialogue.assistant.definition.flows[self._best.flow].spec.examples
+        return self._sure() if fold(self.text) in map(fold, examples) else None
 
     def _answer(self, *, last_resort: bool) -> Understanding | None:
         top = self.dialogue.conversation.top
