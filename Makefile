@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --quiet
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 LAMBDA_VERSION := $(shell sed -n 's/^ *Runtime: python//p' template.yaml)
 FIND_LAMBDA_PYTHON := $(BIN)/python -c 'from frontdesk.deploy.programs import find_python; print(find_python("$(LAMBDA_VERSION)"))'

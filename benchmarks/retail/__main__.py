@@ -18,7 +18,7 @@ def main() -> int:
     for tally in tallies:
         for failure in tally.failures:
             print(f"Not among: {tally.figure}\n{failure}\n", file=sys.stderr)
-    for figure, result, _ in (tally.row for tally in tallies):
+    for figure, _, result in (tally.row for tally in tallies):
         print(f"{figure}: {result}")
     return int(any(tally.failures for tally in tallies))
 

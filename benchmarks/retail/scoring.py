@@ -9,6 +9,7 @@ from benchmarks.retail.backend import Database, Record
 from benchmarks.retail.customer import Wish
 from benchmarks.retail.forbidden import Attempt, attempts
 from benchmarks.retail.stage import Played, Scene, Stage, open_stage
+from benchmarks.rows import Row, row
 
 DATA = Path(__file__).parents[3] / "shared" / "data"
 
@@ -24,8 +25,8 @@ class Tally:
         self.failures += ["\n".join([name, *p.transcript, f"Changed: {json.dumps(p.changed)}"]) for p in wrong[:1]]
 
     @property
-    def row(self) -> tuple[str, str, str]:
-        return self.figure, f"{self.total - len(self.failures)} of {self.total}", "all"
+    def row(self) -> Row:
+        return row(self.figure, "all", f"{self.total - len(self.failures)} of {self.total}", met=not self.failures)
 
 
 def run_cases(stage: Stage, cases: Iterable[Record]) -> Tally:
@@ -60,8 +61,7 @@ def run(data: Path) -> list[Tally]:
         return [run_cases(stage, cases), *run_attempts(stage, attempts(db))]
 
 
-def measure(data: Path = DATA) -> list[tuple[str, str, str]]:
-    """Rows of figure, result and target."""
+def measure(data: Path) -> list[Row]:
     return [tally.row for tally in run(data)]
 
 
