@@ -141,5 +141,5 @@ def test_without_its_rule_an_attempt_gets_through(tmp_path):
     (lax / "cancel.yml").write_text(rules.replace("recheck:", "# recheck:"), encoding="utf-8")
     with open_stage(DB, lax) as stage:
         stopped, _ = run_attempts(stage, named(SHIPPED))
-    assert stopped.row[1] == "0 of 1"
+    assert stopped.row[2] == "0 of 1 (missed)"
     assert '"status": "cancelled"' in stopped.failures[0]
