@@ -545,6 +545,7 @@ Resources:
               - {Effect: Allow, Action: ["logs:CreateLogStream", "logs:PutLogEvents"], Resource: !GetAtt ApproveLogs.Arn}
               - {Effect: Allow, Action: "dynamodb:Query", Resource: !Sub "${Table.Arn}/index/listing"}
               - {Effect: Allow, Action: "dynamodb:Query", Resource: [!GetAtt AuditTable.Arn, !Sub "${AuditTable.Arn}/index/listing"]}
+              - {Effect: Allow, Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem"], Resource: !GetAtt AuditTable.Arn}
 
   ExpireRole:
     Type: AWS::IAM::Role
@@ -563,6 +564,9 @@ Resources:
             Statement:
               - {Effect: Allow, Action: ["logs:CreateLogStream", "logs:PutLogEvents"], Resource: !GetAtt ExpireLogs.Arn}
               - {Effect: Allow, Action: "dynamodb:Query", Resource: [!Sub "${Table.Arn}/index/due", !Sub "${Table.Arn}/index/listing"]}
+              # Reports count the audit log's decisions.
+              - {Effect: Allow, Action: "dynamodb:Query", Resource: !Sub "${AuditTable.Arn}/index/listing"}
+              - {Effect: Allow, Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem"], Resource: !GetAtt AuditTable.Arn}
               - {Effect: Allow, Action: "events:PutEvents", Resource: !GetAtt EventBus.Arn}
               - {Effect: Allow, Action: "sqs:SendMessage", Resource: !GetAtt DeadLetters.Arn}
 

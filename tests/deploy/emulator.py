@@ -1,7 +1,9 @@
 """SAM, ministack and a stack deployed to it."""
 
+import html
 import json
 import os
+import re
 import subprocess
 import time
 from dataclasses import dataclass, field
@@ -71,9 +73,27 @@ class Stack:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         return httpx.Client(base_url=self.outputs["ApiUrl"], headers=headers, timeout=60)
 
+    def credentials(self, function):
+        """The environment variables that sign calls with that function's role."""
+        role = self.aws("iam").get_role(RoleName=self.resource(f"{function}Role"))["Role"]
+        # The emulator lets its administrator assume a role only if the role says so.
+        trust = {"Effect": "Allow", "Principal": {"AWS": "*"}, "Action": "sts:AssumeRole"}
+        document = {"Version": "2012-10-17", "Statement": [*role["AssumeRolePolicyDocument"]["Statement"], trust]}
+        self.aws("iam").update_assume_role_policy(RoleName=role["RoleName"], PolicyDocument=json.dumps(document))
+        session = self.aws("sts").assume_role(RoleArn=role["Arn"], RoleSessionName="test")["Credentials"]
+        return {
+            "AWS_ACCESS_KEY_ID": session["AccessKeyId"],
+            "AWS_SECRET_ACCESS_KEY": session["SecretAccessKey"],
+            "AWS_SESSION_TOKEN": session["SessionToken"],
+        }
+
     def logs(self, group):
         events = self.aws("logs").filter_log_events(logGroupName=self.resource(group))["events"]
         return "\n".join(event["message"] for event in events)
+
+
+def page_config(page):
+    return json.loads(html.unescape(re.search(r'data-config="(.*?)"', page.raise_for_status().text)[1]))
 
 
 def eventually(probe, seconds=180):

@@ -1,11 +1,17 @@
 """The template as it is cloned: the sample shop, Cognito and Bedrock."""
 
+import base64
+import hashlib
+import re
+
+import httpx
 import pytest
 from click.testing import CliRunner
 
 from frontdesk.cli.main import main
 from frontdesk.deploy.cognito import temporary_user
-from tests.deploy.emulator import Stack
+from frontdesk.deploy.stack import Stack as Deployed
+from tests.deploy.emulator import ROOT, Stack, page_config
 from tests.support.model_server import ModelServer, Reply
 
 pytestmark = pytest.mark.deploy
@@ -54,6 +60,40 @@ def test_neither_pools_token_passes_the_others_authorizer(stack):
             for path in ("/me/memories", "/approvals", "/health")
         }
     assert statuses == {"/me/memories": [200, 401, 401], "/approvals": [401, 200, 401], "/health": [200, 200, 200]}
+
+
+def test_a_new_reviewer_signs_in_at_cognito_as_the_console_does(stack, emulator, open_site):
+    pool, cognito = stack.outputs["StaffPoolId"], stack.aws("cognito-idp")
+    rita = {"UserPoolId": pool, "Username": "rita@shop.example"}
+    cognito.admin_create_user(**rita, MessageAction="SUPPRESS")
+    cognito.admin_set_user_password(**rita, Password="a long Password 1!", Permanent=True)
+    cognito.admin_add_user_to_group(**rita, GroupName="support")
+
+    # The deployed console would look for the pool at AWS. This one has its client, and the emulator's address.
+    deployed = Deployed.find(stack.name).environment
+    assert deployed["FRONTDESK_STAFF_ISSUER"].endswith(f"/{pool}")
+    console = open_site(staff_issuer=f"{emulator}/{pool}", staff_audience=deployed["FRONTDESK_STAFF_AUDIENCE"])
+    provider = page_config(console.http.get("/console"))["provider"]
+    script = (ROOT / "shared/frontdesk/web/console/oidc.js").read_text()
+    back = stack.outputs["ApiUrl"] + re.search(r"redirect_uri = `\$\{location.origin}(.*)`", script)[1]
+
+    client, verifier = {"client_id": provider["client_id"], "redirect_uri": back}, "v" * 43
+    request = client | {
+        "response_type": "code",
+        "scope": re.search(r'scope: "(.*)"', script)[1],
+        "code_challenge": base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).decode().rstrip("="),
+        "code_challenge_method": "S256",
+    }
+    assert httpx.get(provider["authorization_endpoint"], params=request).status_code == 200
+    form = request | {"username": rita["Username"], "password": "a long Password 1!"}
+    returned = httpx.URL(httpx.post(f"{emulator}/login", data=form).headers["location"])
+    assert str(returned.copy_with(query=None)) == stack.outputs["ConsoleUrl"]
+    grant = {"grant_type": "authorization_code", "code": returned.params["code"], "code_verifier": verifier}
+    token = httpx.post(provider["token_endpoint"], data=client | grant).json()["id_token"]
+    assert stack.http(token).get("/approvals").status_code == 200
+
+    registered = cognito.describe_user_pool_client(UserPoolId=pool, ClientId=provider["client_id"])["UserPoolClient"]
+    assert registered["LogoutURLs"] == [back]
 
 
 def test_deleting_the_stack_keeps_its_tables_and_users(stack):

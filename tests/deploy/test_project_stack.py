@@ -1,6 +1,9 @@
 """A team's own project, with its own issuers, backend and secret, deployed with IAM enforced."""
 
 import json
+import re
+import time
+from urllib.parse import urljoin
 
 import pytest
 from botocore.exceptions import ClientError
@@ -9,7 +12,13 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from frontdesk.cli.main import main
-from tests.deploy.emulator import Stack, eventually
+from frontdesk.clock import Deadline
+from frontdesk.reports.counting import day_of
+from frontdesk.reports.rollup import Rollup
+from frontdesk.settings import DAY
+from frontdesk.store.connect import open_store
+from tests.deploy.emulator import Stack, eventually, page_config
+from tests.deploy.routes import ROUTES
 from tests.support.backend import Backend
 from tests.support.issuer import Issuer
 
@@ -21,6 +30,9 @@ SHOP = "https://shop.example"
 @pytest.fixture(scope="module")
 def world():
     with Issuer() as customers, Issuer() as staff, Backend() as backend:
+        discovery = "/.well-known/openid-configuration"
+        endpoints = {"authorization_endpoint": f"{staff.url}/authorize", "token_endpoint": f"{staff.url}/token"}
+        staff.pages[discovery] = json.dumps(json.loads(staff.pages[discovery]) | endpoints)
         yield customers, staff, backend
 
 
@@ -129,14 +141,78 @@ def test_a_customer_with_a_role_is_still_no_reviewer(stack, world):
     assert stack.http(token).get("/approvals").status_code == 401
 
 
-def test_every_list_and_page_answers_with_its_functions_permissions(stack, customer, reviewer):
-    staff = ["/approvals", "/audit", "/audit/export", "/handoffs", "/reports", "/turns", "/labels", "/console"]
-    statuses = {path: reviewer.get(path).status_code for path in staff}
+def test_every_route_admits_its_own_side_and_the_gateway_stops_the_rest(stack, customer, reviewer):
+    callers = {"customer": customer("hal"), "staff": reviewer, "nobody": stack.http()}
+
+    def admitted(route, caller):
+        reply = callers[caller].request(route.method, route.at())
+        # The gateway's own answers lack this header, and the other function would not know the path.
+        from_function = "x-content-type-options" in reply.headers
+        assert reply.status_code < 500 and (from_function or reply.status_code == 401), (route, caller, reply.text)
+        assert reply.status_code != 404 or reply.json()["detail"] != "Not Found", route
+        return from_function
+
+    guarded = [route for route in ROUTES if not route.is_open]
+    found = {route: [caller for caller in callers if admitted(route, caller)] for route in guarded}
+    assert found == {route: [route.side] for route in guarded}
+
+
+def test_each_function_may_read_and_write_all_that_its_routes_do(customer, reviewer):
+    """On real records: an empty list needs fewer permissions than a full one."""
     dee = customer("dee")
-    dee.post("/chat", json={"conversation_id": "c1", "text": "where is my order"}).raise_for_status()
-    statuses |= {path: dee.get(path).status_code for path in ("/", "/widget.js", "/me/export", "/me/memories")}
+
+    def post(caller, path, **body):
+        return caller.post(path, json=body).raise_for_status().json()
+
+    approval = ask_for_refund(dee)
+    post(reviewer, f"/approvals/{approval}/assign", assignee="rita")
+    post(reviewer, f"/approvals/{approval}/decision", result="approved")
+    post(dee, "/conversations/c1/feedback", rating="down")
+    post(dee, "/webhooks/rest/webhook", sender="c1", message="I want to talk to a person")
+    [handoff] = [found["handoff_id"] for found in reviewer.get("/handoffs").json()["handoffs"]]
+    post(reviewer, f"/handoffs/{handoff}/claim")
+    post(reviewer, f"/handoffs/{handoff}/messages", text="Rita here.")
+    conversation = reviewer.get(f"/approvals/{approval}/turns").json()["turns"][0]["conversation"]
+    post(reviewer, "/labels", conversation=conversation, turn=1, flow="track_order")
+
+    ids = {"approval_id": approval, "handoff_id": handoff, "conversation": conversation}
+    ids |= {"conversation_id": "c1", "section": "approvals"}
+    reads = [route for route in ROUTES if route.method == "GET" and not route.is_open]
+    callers = {"customer": dee, "staff": reviewer}
+    statuses = {route.path: callers[route.side].get(route.at(**ids)).status_code for route in reads}
     assert statuses == dict.fromkeys(statuses, 200)
+
+    post(reviewer, f"/handoffs/{handoff}/release")
+    assert reviewer.delete(f"/labels/{conversation}/1").status_code == 204
     assert dee.delete("/me").status_code == 204
+
+
+def test_expire_may_read_all_that_reports_count(stack, customer, reviewer, monkeypatch):
+    """It counts a record only after a minute and a half, so the same reads are made here with its role."""
+    reviewer.post(f"/approvals/{ask_for_refund(customer('ivy'))}/decision", json={"result": "rejected"})
+    for name, value in stack.credentials("Expire").items():
+        monkeypatch.setenv(name, value)
+    store = open_store(f"dynamodb://{stack.outputs['TableName']}", audit_table=stack.outputs["AuditTableName"])
+    days = Rollup(store, time.time, 25).read([day_of(time.time() - DAY), day_of(time.time())], Deadline(60)).days
+    assert sum(counts["decision", "action_refund", "rejected"] for counts in days.values()) == 1
+
+
+def test_the_pages_and_their_files_load_with_no_token(stack):
+    http = stack.http()
+    files = [re.search(r'"(assets/.*?)"', http.get("/widget.js").text)[1]]
+    for page in ("/", "/console"):
+        named = re.findall(r'(?:src|href)="([^"]+\.(?:js|css|svg))"', http.get(page).text)
+        assert named, page
+        files += [urljoin(page, name) for name in named]
+    assert {file: http.get(file).status_code for file in files} == dict.fromkeys(files, 200)
+    demo = page_config(http.get("/"))
+    assert (demo["token"], demo["widget"]["socket"]) == (None, stack.outputs["WebSocketUrl"].replace("http", "ws", 1))
+
+
+def test_the_console_signs_in_at_the_staffs_issuer_with_the_first_audience(stack, world):
+    config = page_config(stack.http().get("/console"))
+    assert (config["provider"]["client_id"], config["role_claim"], config["people"]) == ("console", "teams", [])
+    assert config["provider"]["authorization_endpoint"] == f"{world[1].url}/authorize"
 
 
 def test_only_the_named_site_passes_a_preflight(stack):
@@ -148,19 +224,8 @@ def test_only_the_named_site_passes_a_preflight(stack):
 
 
 @pytest.mark.parametrize("function", ["Chat", "Approve", "Expire"])
-def test_no_function_may_edit_the_audit_log_or_scan_and_only_approve_reads_it(stack, function):
-    role = stack.aws("iam").get_role(RoleName=stack.resource(f"{function}Role"))["Role"]
-    # The emulator lets its administrator assume a role only if the role says so.
-    trust = {"Effect": "Allow", "Principal": {"AWS": "*"}, "Action": "sts:AssumeRole"}
-    document = {"Version": "2012-10-17", "Statement": [*role["AssumeRolePolicyDocument"]["Statement"], trust]}
-    stack.aws("iam").update_assume_role_policy(RoleName=role["RoleName"], PolicyDocument=json.dumps(document))
-    session = stack.aws("sts").assume_role(RoleArn=role["Arn"], RoleSessionName="test")["Credentials"]
-    dynamodb = stack.aws(
-        "dynamodb",
-        aws_access_key_id=session["AccessKeyId"],
-        aws_secret_access_key=session["SecretAccessKey"],
-        aws_session_token=session["SessionToken"],
-    )
+def test_no_function_may_edit_the_audit_log_or_scan_and_chat_cannot_read_it(stack, function):
+    dynamodb = stack.aws("dynamodb", **{name.lower(): value for name, value in stack.credentials(function).items()})
 
     def may(call, **request):
         try:
@@ -173,6 +238,7 @@ def test_no_function_may_edit_the_audit_log_or_scan_and_only_approve_reads_it(st
     query = {"KeyConditionExpression": "pk = :pk", "ExpressionAttributeValues": {":pk": key["pk"]}}
     assert may(dynamodb.get_item, TableName=stack.outputs["TableName"], Key=key)
     assert may(dynamodb.query, TableName=audit, **query) == (function == "Approve")
+    assert may(dynamodb.get_item, TableName=audit, Key=key) == (function != "Chat")
     assert not may(dynamodb.scan, TableName=stack.outputs["TableName"])
     assert not may(dynamodb.delete_item, TableName=audit, Key=key)
     assert not may(dynamodb.update_item, TableName=audit, Key=key, UpdateExpression="REMOVE listing_pk")

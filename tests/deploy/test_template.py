@@ -6,11 +6,12 @@ import re
 import pytest
 import yaml
 
-from frontdesk.api.apps import build_app, customer_routers, staff_routers
+from frontdesk.api.apps import build_app
 from frontdesk.deploy.runtime import stack_variables
 from frontdesk.settings import Settings
 from frontdesk.store.dynamodb_items import table_definition
 from tests.deploy.emulator import ROOT
+from tests.deploy.routes import OPEN, ROUTES
 
 
 class Loader(yaml.SafeLoader):
@@ -22,7 +23,6 @@ Loader.add_multi_constructor(
 )
 TEXT = (ROOT / "template.yaml").read_text()
 TEMPLATE = yaml.load(TEXT, Loader)
-OPEN = re.compile(r"/(health|widget\.js|assets/.*|console(/.*)?)?")
 
 
 def resources(kind):
@@ -30,7 +30,7 @@ def resources(kind):
     return {name: resource.get("Properties") for name, resource in found if resource["Type"] == f"AWS::{kind}"}
 
 
-ROUTES = {
+GATEWAY = {
     route["RouteKey"]: route for route in resources("ApiGatewayV2::Route").values() if route["ApiId"] == "HttpApi"
 }
 
@@ -40,31 +40,30 @@ def gateway(method, path):
     parts = path.split("/")
     greedy = ("/".join([*parts[:length], "{proxy+}"]) for length in range(len(parts) - 1, 0, -1))
     route = next(
-        (ROUTES[key] for key in (f"{method} {path}", *(f"{method} {p}" for p in greedy)) if key in ROUTES), None
+        (GATEWAY[key] for key in (f"{method} {path}", *(f"{method} {p}" for p in greedy)) if key in GATEWAY), None
     )
     return route and (re.search(r"(\w+)Integration", route["Target"])[1], route.get("AuthorizerId"))
 
 
 @pytest.mark.parametrize(
-    ("routers", "function", "authorizer"),
-    [(customer_routers, "Chat", "CustomerAuthorizer"), (staff_routers, "Approve", "StaffAuthorizer")],
+    ("side", "function", "authorizer"),
+    [("customer", "Chat", "CustomerAuthorizer"), ("staff", "Approve", "StaffAuthorizer")],
 )
-def test_every_route_reaches_its_function_behind_its_authorizer(routers, function, authorizer):
-    calls = [
-        (method, re.sub(r"\{.*?\}", "x", route.path))
-        for router in routers()
-        for route in router.routes
-        for method in route.methods
-    ]
-    assert len(calls) > 10
-    expected = {(method, path): (function, None if OPEN.fullmatch(path) else authorizer) for method, path in calls}
-    assert {call: gateway(*call) for call in calls} == expected
+def test_every_route_reaches_its_function_behind_its_authorizer(side, function, authorizer):
+    expected = {route: (function, None if route.is_open else authorizer) for route in ROUTES if route.side == side}
+    assert len(expected) > 10
+    assert {route: gateway(route.method, route.at()) for route in expected} == expected
+
+
+def test_a_shops_page_may_use_every_method_of_the_customers_routes():
+    [cors] = re.findall(r"AllowMethods: \[(.*)\]", TEXT)
+    assert set(cors.split(", ")) == {route.method for route in ROUTES if route.side == "customer"}
 
 
 def test_only_pages_and_health_are_open_and_they_only_read(site):
     assert "/health" in build_app(site.desk).openapi()["paths"]
     assert gateway("GET", "/health") == ("Chat", None)
-    for key, route in ROUTES.items():
+    for key, route in GATEWAY.items():
         method, path = key.split()
         is_open = method == "GET" and OPEN.fullmatch(path)
         assert route.get("AuthorizationType") == (None if is_open else "JWT"), key
