@@ -5,6 +5,7 @@ from textwrap import dedent
 import pytest
 
 from frontdesk.loading import load
+from tests.support.site import TINY_SHOP
 
 MARK = re.compile(r"# (error|flaw|warning): (.*)")
 
@@ -18,7 +19,7 @@ def _empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def shop():
-    return Path(__file__).with_name("tiny-shop.yml").read_text(encoding="utf-8")
+    return TINY_SHOP.read_text(encoding="utf-8")
 
 
 @pytest.fixture

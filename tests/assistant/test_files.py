@@ -131,18 +131,18 @@ def test_the_way_a_file_was_saved_changes_nothing(read, shop, save):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("  name:", "\tname:", "Line 2 is indented with a tab"),
-        ("assistant:", "```yaml\nassistant:", "Line 1 is a Markdown fence"),
-        ("name: ", "name:\xa0", "Line 2 has a no-break"),
-        ("name: ", "name：", "Line 2 has a full-width colon"),
-        ("  languages:", "<<<<<<< HEAD\n  languages:", "Line 3 is a merge conflict"),
-        ("Tiny shop", "“Tiny: shop”", "Line 2 has curly quotes"),
+        ("  name:", "\tname:", "Line 3 is indented with a tab"),
+        ("assistant:", "```yaml\nassistant:", "Line 2 is a Markdown fence"),
+        ("name: ", "name:\xa0", "Line 3 has a no-break"),
+        ("name: ", "name：", "Line 3 has a full-width colon"),
+        ("  default_", "<<<<<<< HEAD\n  default_", "Line 4 is a merge conflict"),
+        ("Test shop", "“Test: shop”", "Line 3 has curly quotes"),
         ("  name:", "  name\u200b:", "U+200B"),
-        ("USD", "usd", "three capitals"),
+        ("name: Test shop", "currency: usd", "three capitals"),
         ("idempotent: true", "idempotent: y e s", "must be true or false"),
         ("\nslots:", "\n---\nslots:", "second YAML document"),
-        ("Tiny shop", "!!python/name:os.getcwd", "is not supported"),
-        ("Tiny shop", "Tiny\x1bshop", "U+001B"),
+        ("Test shop", "!!python/name:os.getcwd", "is not supported"),
+        ("Test shop", "Test\x1bshop", "U+001B"),
     ],
 )
 def test_a_slip_gives_one_fault_that_names_its_cause(read, shop, old, new, cause):
