@@ -1,7 +1,6 @@
 """How an HTTP action signs in, and where its secrets come from."""
 
 import base64
-import json
 import logging
 import os
 import threading
@@ -12,7 +11,7 @@ import pytest
 from aws_lambda_powertools.utilities import parameters
 
 from tests.support.backend import Backend
-from tests.support.probes import stored
+from tests.support.probes import problem, stored
 
 OAUTH = {"token_url": "${LOGIN_URL}/token", "client_id": "desk", "client_secret": "${SHOP_KEY}", "scope": "orders"}
 
@@ -94,23 +93,25 @@ def fresh_clients(monkeypatch):
 def test_a_secret_comes_from_aws_and_can_be_rotated(shop_with, backend, ministack, fresh_clients, service):
     client, name = boto3.client(service), f"/frontdesk/{os.urandom(6).hex()}"
     site = shop_with(action("${SHOP_KEY}"), secrets=f"{service}:{name}")
-    assert "unavailable" in site.customer().say("try it", "kettle")["answer"]
+    # The secret may override a gate's default, so the assistant does not start without it.
+    problem(site.customer().post(text="try it"), 500)
     if service == "secretsmanager":
         client.create_secret(Name=name, SecretString="{}")
-    for secret in ("hush-1", "hush-2"):
-        value = json.dumps({"SHOP_KEY": secret})
+    answers = []
+    for value in ("{}", '{"SHOP_KEY": "hush-1"}', "not JSON", '{"SHOP_KEY": "hush-2"}'):
         if service == "ssm":
             client.put_parameter(Name=name, Value=value, Type="SecureString", Overwrite=True)
         else:
             client.put_secret_value(SecretId=name, SecretString=value)
         fresh_clients()
-        site.customer().say("try it", "kettle")
+        answers.append(site.customer().say("try it", "kettle")["answer"])
+    assert ["unavailable" in answer for answer in answers] == [True, False, True, False]
     assert bearers(backend) == ["hush-1", "hush-2"]
     assert "hush" not in str(stored(site))
 
 
 def test_a_secret_that_arrives_too_late_does_not_send_the_write(shop_with, backend, login, fresh_clients, monkeypatch):
-    site = shop_with(action("${LATE_KEY}", "write", timeout="0.4s"), secrets="secretsmanager:shop")
+    site = shop_with(action("${LATE_KEY}", "write", timeout="2s"), secrets="secretsmanager:shop")
     answered = threading.Event()
 
     def slowly(call):

@@ -7,7 +7,6 @@ import pytest
 
 import frontdesk
 from frontdesk.actions.base import REGISTERED
-from frontdesk.assistant.faults import AssistantError
 
 HEADER = "import asyncio, json\nfrom frontdesk import Action, ActionResult, Unavailable, register_action\n"
 READ = {"effect": "read", "sets": ["found"]}
@@ -71,9 +70,11 @@ def test_a_registered_action_declares_its_own_gates_and_waits_for_consent(shop_w
     assert (ada.say("yes")["messages"][0]["text"], calls) == ("Saved {note}.", [{"note": "kettle"}])
 
 
-def test_an_action_with_no_effect_never_runs(shop_with):
-    with pytest.raises(AssistantError, match="effect"):
-        shop_with(None, {"actions/try.py": source()}).desk.warm()
+def test_an_action_with_no_effect_never_runs(shop_with, tmp_path):
+    site = shop_with(None, {"actions/try.py": source(f"open({str(tmp_path / 'ran')!r}, 'w').close()")})
+    assert site.customer().say("try it", "kettle")["status"] == "with_human"
+    assert not (tmp_path / "ran").exists()
+    assert any("no declared effect" in fault.message for fault in site.desk.assistant.faults)
 
 
 def test_a_writes_tracker_holds_only_its_patched_arguments_and_the_customer(shop_with):

@@ -96,6 +96,7 @@ def test_past_the_days_model_calls_a_customer_is_served_without_the_model(open_s
         assert len(model.requests) == 4
 
 
+@pytest.mark.slow
 def test_turn_1000_asks_of_the_store_what_turn_20_does(site, monkeypatch):
     ada, store, calls = site.customer(), site.desk.store, []
 

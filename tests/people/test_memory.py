@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.model_server import Reply, understood
+from tests.support.model_server import understood
 from tests.support.probes import problem
 
 SMALL_TALK = "lovely weather we are having"

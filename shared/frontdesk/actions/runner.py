@@ -65,14 +65,16 @@ class ActionRunner:
         self, name: str, tracker: Tracker, args: Mapping[str, Any], key: str | None, deadline: Deadline
     ) -> Answer:
         spec = self._assistant.actions[name]
+        # Importing the client takes a while, which must not count as the backend's silence.
+        client = self.http if spec.http else None
         timeout = deadline.allow(spec.seconds)
         if timeout <= 0:
             return Answer("unsent")
 
         def work() -> Answer:
-            if name in self._actions or spec.http is None:
+            if name in self._actions or spec.http is None or client is None:
                 return self._run(self._actions[name], tracker, args, key, timeout)
-            return self.http.call(spec.http, {**tracker.slots, "customer": tracker.customer.fields}, args, key, timeout)
+            return client.call(spec.http, {**tracker.slots, "customer": tracker.customer.fields}, args, key, timeout)
 
         try:
             answer = within(timeout, work)

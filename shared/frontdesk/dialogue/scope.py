@@ -21,6 +21,7 @@ from frontdesk.dialogue.payloads import read_payload
 from frontdesk.dialogue.state import Frame, FrameEnding, Option
 from frontdesk.dialogue.tracker import Tracker
 from frontdesk.dialogue.wording import Wording
+from frontdesk.privacy import holds_secret
 
 DEFAULT = "utter_default_"
 
@@ -197,7 +198,7 @@ class Run(Scope):
             name: value
             for name, value in self.frame.slots.items()
             if name in asked and isinstance(value, str) and not known[name].mask
-            if known[name].pattern or asked[name].choices
+            if (known[name].pattern or asked[name].choices) and not holds_secret(value)
         }
         close(self.dialogue, self.frame, ending, kept)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -43,7 +44,9 @@ def plain(value: Any) -> Any:
     """Any value as JSON. A decimal with two places is money; any other is a number."""
     if isinstance(value, Decimal):
         exponent = value.as_tuple().exponent
-        return str(value) if exponent == -2 else int(value) if exponent == 0 else float(value)
+        return str(value) if exponent == -2 else int(value) if exponent == 0 else plain(float(value))
+    if isinstance(value, float) and not math.isfinite(value):
+        raise InvalidValue("NaN and infinity are not JSON")
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
