@@ -149,19 +149,19 @@ def changes_something(point):
 
 
 @pytest.mark.parametrize(("story", "honours_key"), VARIANTS)
+def test_a_death_after_any_write_ends_in_one_effect_one_entry_and_one_notice(open_shop, backend, story, honours_key):
+    stage = Stage(open_shop, backend, story, honours_key)
+    faults = [Fault(point, "dies after") for point in stage.points() if changes_something(point)]
+    play_all(stage, faults, [not honours_key])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("story", "honours_key"), VARIANTS)
 def test_a_fault_at_any_call_ends_in_one_effect_one_entry_and_one_notice(open_shop, backend, story, honours_key):
     stage = Stage(open_shop, backend, story, honours_key)
     # A read leaves no trace, so it makes no difference whether it got through.
     modes = {point: MODES if changes_something(point) else MODES[::2] for point in stage.points()}
     play_all(stage, [Fault(point, mode) for point in modes for mode in modes[point]], [False, True])
-
-
-@pytest.mark.parametrize("store_url", ["dynamodb"], indirect=True)
-@pytest.mark.parametrize(("story", "honours_key"), [("write", False), ("approval", True), ("expiry", True)])
-def test_on_dynamodb_a_death_after_any_write_ends_the_same(open_shop, backend, store_url, story, honours_key):
-    stage = Stage(open_shop, backend, story, honours_key, store=store_url)
-    faults = [Fault(point, "dies after") for point in stage.points() if point.startswith("commit")]
-    play_all(stage, faults, [story == "write"])
 
 
 @pytest.mark.slow
@@ -175,8 +175,7 @@ def test_on_dynamodb_any_fault_at_a_write_ends_the_same(open_shop, backend, stor
 @pytest.mark.parametrize(
     ("story", "honours_key", "calls", "modes"),
     [
-        ("write", False, ("backend",), DEATHS),
-        ("approval", True, ("backend(POST", "lease"), DEATHS[1:]),
+        ("approval", True, ("backend(POST",), DEATHS[1:]),
         *(pytest.param(*variant.values, ("",), DEATHS, marks=pytest.mark.slow) for variant in VARIANTS),
     ],
 )

@@ -8,6 +8,10 @@ from tests.guarantees import shop
 from tests.guarantees.shop import DAY, LEASE, SWEEP, audited, decision, heard, message, of, pending_refund, to_confirm
 from tests.guarantees.workers import Racer
 
+pytestmark = pytest.mark.parametrize(
+    "store_url", ["sqlite", pytest.param("dynamodb", marks=pytest.mark.slow)], indirect=True
+)
+
 
 @pytest.fixture
 def site(open_shop, store_url):
@@ -138,11 +142,12 @@ def test_one_message_id_sent_four_times_at_once_is_one_write_and_one_reply(site,
     assert (len(backend.writes), heard(ada, shop.MOVED)) == (1, 1)
 
 
-def test_a_message_id_still_gets_its_reply_100_turns_later(site, backend, workers):
+@pytest.mark.parametrize("turns", [3, pytest.param(100, marks=pytest.mark.slow)])
+def test_a_message_id_still_gets_its_reply_many_turns_later(site, backend, workers, turns):
     ada = site.customer()
     to_confirm(ada, shop.ADDRESS)
     first = ada.send(text="yes", message_id="consent")
-    ada.say(*["thanks"] * 98)
+    ada.say(*["thanks"] * (turns - 2))
     # Taken as new, the old "yes" would agree to this.
     button = to_confirm(ada, ("change my address for order 1001", "9 High Street"))
     again = workers.race(site, workers.spread([message(ada, text="yes", message_id="consent")]), meet_at="lease")

@@ -6,13 +6,15 @@ from frontdesk.assistant.definition import Definition
 from frontdesk.conversations.records import Receipt, TurnRecord
 from frontdesk.dialogue.state import Conversation
 from frontdesk.handoff.handoff import Handoff
+from frontdesk.keys import single
 from frontdesk.memory.profile import Profile
 from frontdesk.notifications.outbox import Notification
 from frontdesk.operations.audit import AuditEntry
 from frontdesk.operations.operation import Operation
+from frontdesk.store.base import Put
 from frontdesk.store.thread import head_values
 from tests.guarantees import sample, shop
-from tests.guarantees.shop import DAY, audited, heard
+from tests.guarantees.shop import DAY, audited, heard, pending_refund
 
 PAID = "Format 1 paid back $59.90."
 # By the first part of the partition key, or for a customer's items by their kind.
@@ -97,3 +99,17 @@ def test_every_customer_in_it_is_carried_on(opened, backend):
     assert [call.key for call in backend.writes] == keys
     for name in ("paid", "in-flight", "unknown", "handed-over"):
         assert customer(name).request("DELETE", "/me").status_code == 204
+
+
+@pytest.mark.parametrize("record", ["operation", "conversation"])
+def test_after_a_rollback_a_record_of_a_later_version_is_refused_and_left_as_it_is(site, backend, record):
+    ada, store = site.customer(), site.desk.store
+    approval = pending_refund(ada)
+    key = single(record, approval) if record == "operation" else site.desk.hasher.conversation("ada", "c1").head
+    data = store.get(key)[key].data
+    (data if record == "operation" else data["checkpoints"][0]["values"]["conversation"]["json"])["version"] = 2
+    store.commit(Put(key, data))
+
+    response = site.staff().decide(approval) if record == "operation" else ada.post(text="hello")
+    assert response.status_code >= 500
+    assert (store.get(key)[key].data, backend.writes) == (data, [])

@@ -1,12 +1,12 @@
 """The sweep gets through whatever is due, whatever is wrong with some of it."""
 
 import sqlite3
-import time
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
-from frontdesk import keys
+from frontdesk import clock, keys
 from frontdesk.errors import Busy
 from frontdesk.store.base import Put
 from tests.guarantees import shop
@@ -83,25 +83,23 @@ def backlog(site, size):
     return customers.values()
 
 
-@pytest.mark.parametrize(
-    ("size", "seconds", "delay"), [(120, 8, 0.15), pytest.param(10_000, 55, 0.02, marks=pytest.mark.slow)]
-)
-def test_a_backlog_drains_across_runs_that_each_stop_in_time(site, size, seconds, delay):
-    customers = backlog(site, size)
+@pytest.mark.parametrize(("size", "cost"), [(40, 1), pytest.param(10_000, 0.01, marks=pytest.mark.slow)])
+def test_a_backlog_drains_across_runs_that_each_stop_in_time(site, monkeypatch, size, cost):
+    customers, commits, runs = backlog(site, size), [], []
 
-    def slowly(name, _, call):
-        # With this much added to each commit, no machine is fast enough to finish in one run.
-        time.sleep(delay if name == "commit" and not runs else 0)
+    def count(name, _, call):
+        commits.extend([name] * (name == "commit"))
         return call()
 
-    runs = []
-    shop.use_desk(site, store=Tap(site.desk.store, slowly)).warm()
+    shop.use_desk(site, store=Tap(site.desk.store, count)).warm()
+    # For deadlines, each commit takes `cost` seconds and nothing else takes any, however busy the machine is.
+    monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=lambda: len(commits) * cost))
     site.clock.ahead += DAY
     while not runs or runs[-1].more or runs[-1].done or runs[-1].failed:
-        assert len(runs) < 200
-        started = time.monotonic()
-        runs.append(site.desk.sweeper().run(seconds))
-        assert time.monotonic() - started < seconds
+        assert len(runs) < 50
+        commits.clear()
+        runs.append(site.desk.sweeper().run(55))
+        assert len(commits) * cost < 55
         site.clock.ahead += 60
 
     assert runs[0].more and 0 < runs[0].done["operation"] < size

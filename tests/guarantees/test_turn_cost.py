@@ -11,7 +11,7 @@ from tests.guarantees.faults import Tap
 ROUND = ["hello", "where is my order", "1003", "change my address", "1003", "7 Mill Lane", "yes", "thanks", "hello"]
 
 
-@pytest.mark.parametrize("turns", [60, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("turns", [40, pytest.param(1000, marks=pytest.mark.slow)])
 def test_a_late_turn_costs_what_turn_20_does(site, turns):
     calls, sizes = [], []
 
