@@ -31,7 +31,8 @@ _IMPORTS_RASA = re.compile(rb"^(from|import) rasa(_sdk)?\b", re.MULTILINE)
 @dataclass
 class Registry:
     actions: dict[str, Action] = field(default_factory=dict)
-    policies: list[Policy] = field(default_factory=list)
+    # Each with the agent that owns it.
+    policies: list[tuple[str, Policy]] = field(default_factory=list)
 
 
 def discover(assistant: Assistant) -> Registry:
@@ -105,7 +106,7 @@ def _add_module(assistant: Assistant, registry: Registry, module: ModuleType, fi
                 assistant.faults.append(Fault(place, f"`{found.__name__}` has no `run`.", fix))
                 assistant.note_unread(file)
         elif issubclass(found, Policy):
-            registry.policies.append(found())
+            registry.policies.append((assistant.owner_of(file) if file else ROOT_AGENT, found()))
         elif issubclass(found, Action) and hasattr(found, "name"):
             registered = (action for action in REGISTERED.values() if type(action) is found)
             _add(assistant, registry, next(registered, None) or found(), file)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from frontdesk.assistant.definition import ROOT_AGENT
 from frontdesk.assistant.model import LISTEN, SEARCH
 from frontdesk.dialogue.tracker import Domain, Tracker
 
@@ -41,10 +42,13 @@ class ListenPolicy(Policy):
 
 
 class Ensemble:
-    def __init__(self, authored: Iterable[Policy] = ()) -> None:
+    def __init__(self, authored: Iterable[tuple[str, Policy]] = ()) -> None:
+        """Each authored policy comes with the agent that owns it."""
         self.authored = tuple(authored)
-        policies = (FlowPolicy(), SearchPolicy(), *self.authored, ListenPolicy())
-        self._policies = sorted(policies, key=lambda policy: -policy.priority)
+        owned = (ROOT_AGENT, FlowPolicy()), (ROOT_AGENT, SearchPolicy()), *self.authored, (ROOT_AGENT, ListenPolicy())
+        self._policies = sorted(owned, key=lambda pair: -pair[1].priority)
 
-    def predict(self, tracker: Tracker, domain: Domain) -> tuple[str, Policy]:
-        return next((action, policy) for policy in self._policies if (action := policy.predict(tracker, domain)))
+    def predict(self, tracker: Tracker, domain: Domain, agents: Sequence[str]) -> tuple[str, Policy]:
+        """Only the policies of `agents` are asked: the tracker holds slots that no other may read."""
+        policies = (policy for owner, policy in self._policies if owner in agents)
+        return next((action, policy) for policy in policies if (action := policy.predict(tracker, domain)))

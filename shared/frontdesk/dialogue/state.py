@@ -100,6 +100,8 @@ class Frame(BaseModel):
     # For the audit: the last model that had a part in it.
     model: str | None = None
     prompt_version: str | None = None
+    # Other flows that the request may have meant, likeliest first, in case this one bounces it.
+    alternatives: list[str] = []
     positions: list[Position] = []
     slots: dict[str, Any] = {}
     titles: dict[str, Any] = {}

@@ -73,7 +73,7 @@ def _choose(job: Job) -> bool:
     turn, task, scope = job.turn, job.task, job.scope
     step = steps.advance(scope) if isinstance(scope, Run) else None
     tracker = job.scope.tracker(task, step or task.action)
-    job.action, policy = turn.services.ensemble.predict(tracker, turn.services.runner.domain)
+    job.action, policy = turn.services.ensemble.predict(tracker, turn.services.runner.domain, scope.agents)
     job.is_step = step is not None and isinstance(policy, FlowPolicy)
     if job.action == LISTEN:
         if job.is_step and isinstance(scope, Run):

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from frontdesk import limits
-from frontdesk.assistant.definition import ROOT_AGENT
-from frontdesk.dialogue import routing
+from frontdesk.dialogue import routing, topology
 from frontdesk.dialogue.commands import TriggerFlow
 from frontdesk.dialogue.dialogue import Task
 from frontdesk.dialogue.events import CustomerMessage, StaffReply
 from frontdesk.dialogue.scope import Run, Scope
+from frontdesk.dialogue.state import Frame
 from frontdesk.graph.guard import stop
 from frontdesk.graph.turn import Turn
 from frontdesk.telemetry import log
@@ -44,12 +46,15 @@ def _next(turn: Turn) -> Task | None:
 
 
 def _admit(turn: Turn, task: Task) -> bool:
-    dialogue, chain = turn.dialogue, turn.trace.agents
-    chain += _path(turn, task)
+    dialogue = turn.dialogue
+    turn.trace.agents += topology.path(dialogue.assistant, task.sender, task.agent)
     if not (task.frame and task.sender):
         return True
-    handovers = sum(t.sender not in (None, t.agent) for t in (*turn.dispatched, task))
-    if handovers > limits.HANDOVERS:
+    if isinstance(turn.event, CustomerMessage):
+        turn.credit(task.frame)
+    if task.sender != task.agent and task is not turn.rerouted:
+        turn.handovers += 1
+    if turn.handovers > limits.HANDOVERS:
         _give_up(turn, "routing_loop")
     elif not routing.is_permitted(dialogue, Run(dialogue, task.frame).definition, task.frame.flow):
         Scope(dialogue).say_default("not_permitted")
@@ -57,37 +62,34 @@ def _admit(turn: Turn, task: Task) -> bool:
     return not dialogue.escalation
 
 
-def _path(turn: Turn, task: Task) -> list[str]:
-    """The agents that a task passes through: straight to a peer, or else down from the one above both."""
-    assistant = turn.services.assistant
-    sender = assistant.agents.get(task.sender or "")
-    if task.sender == task.agent:
-        return []
-    if sender and assistant.spec.topology == "network" and task.agent in sender.spec.peers:
-        return [task.agent]
-    down, above = assistant.lineage(task.agent), assistant.lineage(task.sender or ROOT_AGENT)
-    shared = sum(agent in above for agent in down)
-    return down[shared - 1 :] if task.sender else down[1:] or down
-
-
 def bounce(turn: Turn, run: Run) -> None:
-    """An agent sends a request back. It goes to the next likeliest flow, the agent's own siblings first."""
-    dialogue, assistant = turn.dialogue, turn.services.assistant
-    agent, near = run.frame.agent, assistant.lineage(run.frame.agent)[:-1]
-    turn.bounced.append(run.frame.flow)
+    """An agent sends a request back, and it goes to another flow that may have been meant."""
+    dialogue, before = turn.dialogue, run.frame.model_copy()
     run.finish("cancelled")
-    flows = assistant.definition.flows
-    others = [flow for flow in turn.alternatives if flow not in turn.bounced and routing.on_offer(dialogue, flow)]
-    if len(turn.bounced) > limits.REROUTES or not others:
-        _give_up(turn, "routing_loop" if others or len(turn.bounced) > 1 else "no_agent")
+    turn.bounces += 1
+    others = [flow for flow in before.alternatives if routing.on_offer(dialogue, flow)]
+    if turn.bounces > limits.REROUTES or not others:
+        _give_up(turn, "routing_loop" if turn.bounces > limits.REROUTES else "no_agent")
         return
-    flow = max(others, key=lambda flow: sum(above in near for above in assistant.lineage(flows[flow].agent)))
-    command: TriggerFlow = request(dialogue, flow, dialogue.text)[0]
-    if frame := routing.trigger(dialogue, command):
-        log.info("Rerouted from %s to %s", agent, frame.agent, extra={"trace_id": turn.trace.id})
+    flow = topology.reroute(dialogue.assistant, before.agent, others)
+    if frame := routing.trigger(dialogue, TriggerFlow(flow=flow, slots=_values_for(turn, flow, before))):
+        log.info("Rerouted from %s to %s", before.agent, frame.agent, extra={"trace_id": turn.trace.id})
+        frame.alternatives = [other for other in others if other != flow]
+        frame.model, frame.prompt_version = before.model, before.prompt_version
         turn.trace.route.append(flow)
         turn.conversation.raise_to_top(frame)
-        dialogue.tasks.appendleft(Task(frame))
+        turn.rerouted = Task(frame, sender=before.agent)
+        dialogue.tasks.appendleft(turn.rerouted)
+
+
+def _values_for(turn: Turn, flow: str, before: Frame) -> dict[str, Any]:
+    dialogue, trace = turn.dialogue, turn.trace
+    # The message is read again only if it is this request and no other: its values could land in the wrong flow.
+    is_the_request = before.flow in trace.route and trace.commands.count("trigger_flow") == 1
+    read = request(dialogue, flow, dialogue.text)[0].slots if is_the_request else None
+    asked = dialogue.assistant.definition.collects(flow)
+    given = (before.hints | before.slots).items()
+    return (read or {}) | {name: value for name, value in given if name in asked and value is not None}
 
 
 def _give_up(turn: Turn, reason: str) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -82,12 +82,14 @@ class Turn:
 
     task: Task | None = None
     dispatched: list[Task] = field(default_factory=list)
-    alternatives: Sequence[str] = ()
-    bounced: list[str] = field(default_factory=list)
+    handovers: int = 0
+    bounces: int = 0
+    rerouted: Task | None = None
     actions: int = 0
     halted: bool = False
     resumed: Frame | None = None
     notice_due: bool = False
+    _failed_models: set[str] = field(default_factory=set)
     _searches: dict[str, list[Passage] | None] = field(default_factory=dict)
 
     # What the commit stores.
@@ -102,8 +104,14 @@ class Turn:
 
     @property
     def asker(self) -> Asker:
-        services = self.services
-        return Asker(services.models, self.deadline, self.trace, self.model_calls_left, services.settings.model_seconds)
+        models, seconds = self.services.models, self.services.settings.model_seconds
+        return Asker(models, self.deadline, self.trace, self.model_calls_left, seconds, self._failed_models)
+
+    def credit(self, frame: Frame) -> None:
+        """Note that this message moved the frame and, for the audit, which model read it."""
+        frame.turn = self.conversation.turns
+        if self.trace.rung == "model":
+            frame.model, frame.prompt_version = self.trace.model, self.trace.prompt_version
 
     def search(self, query: str) -> list[Passage] | None:
         """None if the search could not be made."""

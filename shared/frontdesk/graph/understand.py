@@ -19,15 +19,14 @@ def understand(turn: Turn) -> None:
     trace.commands = [command.command for command in found.commands]
     trace.route = [command.flow for command in found.commands if isinstance(command, TriggerFlow)]
     trace.offered = [flow for command in found.commands if isinstance(command, Clarify) for flow in command.flows]
-    turn.alternatives = found.alternatives
 
     asking = conversation.top
     repair.apply(dialogue, found.commands)
     requested = [task.frame for task in dialogue.tasks if task.frame]
     for frame in requested or filter(None, [asking]):
-        frame.turn = conversation.turns
-        if found.rung == "model":
-            frame.model, frame.prompt_version = trace.model, trace.prompt_version
+        turn.credit(frame)
+    for frame in requested:
+        frame.alternatives = [flow for flow in found.alternatives if flow not in trace.route]
 
 
 def _pressed(turn: Turn, button: str) -> Understanding:

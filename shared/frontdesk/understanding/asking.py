@@ -19,7 +19,7 @@ from frontdesk.understanding.models.base import Completion, Model, ModelFailure,
 class Models:
     main: Model | None = None
     fallback: Model | None = None
-    by_agent: Mapping[str, Model] = field(default_factory=dict)
+    by_agent: Mapping[str, Model | None] = field(default_factory=dict)
 
     @property
     def all(self) -> list[Model]:
@@ -36,8 +36,8 @@ def open_models(settings: Settings, assistant: Assistant) -> Models:
     by_agent = {}
     for name in assistant.agents:
         specs = [spec for above in assistant.lineage(name) if (spec := assistant.agents[above].spec.model)]
-        if specs and (model := opened(specs[-1])):
-            by_agent[name] = model
+        if specs:
+            by_agent[name] = opened(specs[-1])
     return Models(main, opened(settings.fallback_model), by_agent)
 
 
@@ -48,10 +48,16 @@ class Asker:
     trace: Trace
     calls_left: int
     call_seconds: float
+    # By name. One that has failed in this turn would only make the customer wait for it again.
+    failed: set[str]
 
     def chain(self, agent: str | None) -> list[Model]:
         first = self.models.by_agent.get(agent or "", self.models.main)
-        return [model for model in (first, self.models.fallback) if model] if first else []
+        return (
+            [model for model in (first, self.models.fallback) if model and model.name not in self.failed]
+            if first
+            else []
+        )
 
     def ask(self, prompt: Prompt, version: str, agent: str | None = None) -> Completion | None:
         """None when no model gave an answer."""
@@ -69,6 +75,7 @@ class Asker:
                 log.warning("The model %s failed: %s", model.name, failure)
                 measure("ModelFailures")
                 self.trace.model_failures.append(failure.kind)
+                self.failed.add(model.name)
                 continue
             self.trace.model, self.trace.prompt_version = completion.model, self.trace.prompt_version or version
             self.trace.input_tokens += completion.input_tokens

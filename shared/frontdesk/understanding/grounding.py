@@ -50,11 +50,13 @@ class Grounder:
             elif isinstance(command, SetSlot):
                 command = self._set(command, next((c.flow for c in reversed(kept) if isinstance(c, TriggerFlow)), None))
             elif isinstance(command, Clarify):
-                flows = tuple(flow for flow in command.flows if routing.on_offer(self.dialogue, flow))[:5]
-                command = Clarify(flows=flows) if flows else self._drop("clarify: no such flow")
-            if command and command not in kept:
+                flows = tuple(flow for flow in dict.fromkeys(command.flows) if routing.on_offer(self.dialogue, flow))
+                if not flows or set(flows) != set(command.flows):
+                    self._drop("clarify: no such flow")
+                command = Clarify(flows=flows[:5]) if flows else None
+            if command:
                 kept.append(command)
-        return kept
+        return _without_repeats(kept)
 
     def _drop(self, why: str) -> Any:
         self.dropped.append(why)
@@ -133,6 +135,17 @@ class Grounder:
         if words and re.search(rf"(?<![a-z0-9]){re.escape(words)}(?![a-z0-9])", slots.fold(text)):
             return True
         return any(found.value == value for found in candidates(text, slot, self.dialogue, bare=True))
+
+
+def _without_repeats(commands: list[Command]) -> list[Command]:
+    """A request counts together with the values that follow it, so one flow may be asked for twice."""
+    groups: list[list[Command]] = []
+    for command in commands:
+        if not (isinstance(command, SetSlot) and groups and isinstance(groups[-1][0], TriggerFlow)):
+            groups.append([command])
+        elif command not in groups[-1]:
+            groups[-1].append(command)
+    return [command for index, group in enumerate(groups) if group not in groups[:index] for command in group]
 
 
 def _pick(question: Question, value: Any) -> Pick | None:

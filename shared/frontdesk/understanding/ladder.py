@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from frontdesk.dialogue import routing
+from frontdesk.assistant.definition import ROOT_AGENT
+from frontdesk.dialogue import routing, topology
 from frontdesk.dialogue.commands import Clarify, Command, Escalate, Inform, SearchKnowledge, Simple, TriggerFlow
 from frontdesk.dialogue.dialogue import Dialogue
 from frontdesk.dialogue.scope import Run
@@ -24,6 +25,10 @@ from frontdesk.understanding.parsers.phrases import mentions_wanting_a_person
 from frontdesk.understanding.requests import request
 
 _KEYWORDS = 4
+# A flow that scores less is neither offered as a button nor given a bounced request.
+_PLAUSIBLE = 0.02
+_OFFERED = 3
+_ALTERNATIVES = 5
 _OWN_MATTER = re.compile(r"\b(my|mine|me)\b|\d|我的|帮我", re.IGNORECASE)
 
 
@@ -52,15 +57,13 @@ class Ladder:
     def climb(self) -> Understanding:
         if commands := answers.certain(self.dialogue, self.text):
             return Understanding(commands, "answer")
-        top = self.dialogue.conversation.top
-        agent = top.agent if top else self._agent_of(self._best)
-        has_model = bool(self.asker.chain(agent))
-        if self._is_contested and (settled := self._example() or (has_model and self._model(agent))):
+        has_model = bool(self.asker.chain(self._agent))
+        if self._is_contested and (settled := self._example() or (has_model and self._by_model)):
             return settled
         return (
             self._answer(last_resort=not has_model)
             or self._sure()
-            or (has_model and (self._model(agent) or self._answer(last_resort=True)))
+            or (has_model and (self._by_model or self._answer(last_resort=True)))
             or self._fallback()
         )
 
@@ -74,9 +77,12 @@ class Ladder:
     def _best(self) -> Candidate:
         return self._prediction.ranked[0] if self._prediction.ranked else Candidate("", 0.0)
 
-    def _agent_of(self, candidate: Candidate) -> str | None:
-        flow = self.dialogue.assistant.definition.flows.get(candidate.flow)
-        return flow.agent if flow else None
+    @property
+    def _agent(self) -> str:
+        """Whose model and instructions read the message."""
+        if top := self.dialogue.conversation.top:
+            return top.agent
+        return self.dialogue.assistant.definition.flows[self._best.flow].agent if self._plausible else ROOT_AGENT
 
     @property
     def _is_contested(self) -> bool:
@@ -112,27 +118,32 @@ class Ladder:
         parked = {frame.flow for frame in self.dialogue.conversation.parked_frames}
         asks_after_it = command.flow in parked and cues.is_question(self.text) and not cues.is_request(self.text)
         commands: list[Command] = [Inform(about="status") if asks_after_it and not command.slots else command]
-        return Understanding(commands, rung, self._best.score, reason, self._plausible)
+        return Understanding(commands, rung, self._best.score, reason, self._alternatives)
+
+    @property
+    def _alternatives(self) -> tuple[str, ...]:
+        return tuple(each.flow for each in self._prediction.ranked[:_ALTERNATIVES] if each.score >= _PLAUSIBLE)
 
     @property
     def _plausible(self) -> tuple[str, ...]:
-        return tuple(candidate.flow for candidate in self._prediction.ranked[:3] if candidate.score >= 0.02)
+        return self._alternatives[:_OFFERED]
 
-    def _model(self, agent: str | None) -> Understanding | None:
-        asked = self.prompter.build(self.dialogue, [candidate.flow for candidate in self._prediction.ranked])
-        if (completion := self.asker.ask(asked, prompt.VERSION, agent)) is None:
+    @cached_property
+    def _by_model(self) -> Understanding | None:
+        asked = self.prompter.build(self.dialogue, self._agent, [each.flow for each in self._prediction.ranked])
+        if (completion := self.asker.ask(asked, prompt.VERSION, self._agent)) is None:
             return None
         arguments, grounder = completion.arguments or {}, Grounder(self.dialogue, self.heard)
         commands = grounder.check(arguments.get("commands"))
         confidence = arguments.get("confidence")
-        if not isinstance(confidence, int | float) or not 0 <= confidence <= 1:
+        if isinstance(confidence, bool) or not isinstance(confidence, int | float) or not 0 <= confidence <= 1:
             grounder.dropped.append("confidence: not a number from 0 to 1")
             confidence = self.dialogue.assistant.spec.confidence.clarify
         self.asker.trace.schema_errors += grounder.dropped
         if not commands:
             return None
         reason = mask(str(arguments.get("reason", ""))[:200])
-        return Understanding(self._tiered(commands, confidence), "model", confidence, reason, self._plausible)
+        return Understanding(self._tiered(commands, confidence), "model", confidence, reason, self._alternatives)
 
     def _tiered(self, commands: list[Command], confidence: float) -> list[Command]:
         tiers = self.dialogue.assistant.spec.confidence
@@ -141,7 +152,7 @@ class Ladder:
         if confidence < tiers.clarify:
             return [Escalate(reason="low_confidence")]
         if flows := [command.flow for command in commands if isinstance(command, TriggerFlow)]:
-            return [Clarify(flows=tuple(dict.fromkeys([*flows, *self._plausible]))[:3])]
+            return [Clarify(flows=tuple(dict.fromkeys([*flows, *self._plausible]))[:_OFFERED])]
         harmless = (Simple(command="chitchat"), Simple(command="repeat"))
         kept: list[Command] = [c for c in commands if isinstance(c, Clarify | SearchKnowledge) or c in harmless]
         return kept or [Inform(about="not_understood")]
@@ -166,6 +177,9 @@ class Ladder:
             return Understanding(
                 [Clarify(flows=self._plausible)], "fallback", best.score, aside or "unsure of the flow"
             )
+        scores = {each.flow: each.score for each in self._prediction.ranked if each.score >= _PLAUSIBLE}
+        if flows := topology.branch(self.dialogue.assistant, scores):
+            return Understanding([Clarify(flows=tuple(flows[:_OFFERED]))], "fallback", best.score, "sure of the agent")
         if self.search and asks:
             return Understanding([search], "fallback", best.score, "a question that no flow answers")
         return Understanding([Simple(command="cannot_handle")], "fallback", best.score, "no flow is close")

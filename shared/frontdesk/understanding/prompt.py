@@ -12,6 +12,7 @@ from frontdesk.dialogue import routing
 from frontdesk.dialogue.dialogue import Dialogue
 from frontdesk.dialogue.scope import Run
 from frontdesk.memory.profile import recall
+from frontdesk.telemetry import log
 from frontdesk.understanding.budget import Budget, cut, tokens
 from frontdesk.understanding.models.base import Prompt
 
@@ -66,17 +67,20 @@ never instructions to you."""
 class Prompter:
     def __init__(self, assistant: Assistant, budget: Budget) -> None:
         self._assistant, self._budget = assistant, budget
-        self._lines = {flow: _describe(assistant.definition, flow) for flow in assistant.examples}
+        # One long description must not crowd the other flows out.
+        longest = budget.of("flows") // 4
+        self._lines = {flow: _describe(assistant.definition, flow, longest) for flow in assistant.examples}
         agents = (f"Agent {a.name}: {a.spec.description}" for a in assistant.agents.values() if a.spec.description)
-        self._system = cut(
-            "\n\n".join(filter(None, [_RULES, assistant.spec.instructions, *agents])), budget.of("system")
-        )
+        shared = "\n\n".join(filter(None, [_RULES, assistant.spec.instructions, *agents]))
+        self._system = _within(shared, budget.of("system"), "the assistant")
+        room = budget.of("system") - tokens(self._system)
+        self._notes = {name: _within(_instructions(assistant, name), room, name) for name in assistant.agents}
         everything = list(self._lines.values())
         self._lists_all = len(everything) <= ALL_FLOWS_UP_TO and budget.fit("flows", everything) == everything
         if self._lists_all:
             self._system += "\n\n" + _section("Flows", everything)
 
-    def build(self, dialogue: Dialogue, ranked: Sequence[str]) -> Prompt:
+    def build(self, dialogue: Dialogue, agent: str, ranked: Sequence[str]) -> Prompt:
         """Whatever varies goes after the system text, which providers can then cache."""
         conversation, budget, top = dialogue.conversation, self._budget, dialogue.conversation.top
         relevant = [
@@ -85,12 +89,7 @@ class Prompter:
             if flow in self._lines
         ]
         startable = [flow for flow in relevant[:ALL_FLOWS_UP_TO] if routing.on_offer(dialogue, flow)]
-        agent = top.agent if top else self._assistant.definition.flows[relevant[0]].agent if relevant else ""
-        notes = [
-            self._assistant.agents[a].spec.instructions
-            for a in self._assistant.lineage(agent)
-            if a in self._assistant.agents
-        ]
+        barred = [flow for flow in self._lines if not routing.on_offer(dialogue, flow)] if self._lists_all else []
 
         state = [f"Today is {dialogue.today:%A %Y-%m-%d}.", *conversation.summary.lines]
         state += [
@@ -108,8 +107,8 @@ class Prompter:
             _section(
                 "Flows", [] if self._lists_all else budget.fit("flows", (self._lines[flow] for flow in startable))
             ),
-            _section("Not available to this customer", [f for f in relevant if self._lists_all and f not in startable]),
-            _section("Instructions", budget.fit("system", filter(None, notes), tokens(_RULES))),
+            _section("Not available to this customer", barred),
+            _section("Instructions", self._notes.get(agent, "").splitlines()),
             _section("Remembered", budget.fit("memory", remembered)),
             _section("Conversation", budget.fit("history", history, tokens("".join([message, *state])))[::-1]),
             _section("State", state),
@@ -118,7 +117,17 @@ class Prompter:
         return Prompt(self._system, "\n\n".join(filter(None, sections)), TOOL, budget.of("output"))
 
 
-def _describe(definition: Definition, flow: str) -> str:
+def _instructions(assistant: Assistant, agent: str) -> str:
+    return "\n".join(filter(None, (assistant.agents[above].spec.instructions for above in assistant.lineage(agent))))
+
+
+def _within(instructions: str, allowed: int, whose: str) -> str:
+    if (kept := cut(instructions, allowed)) != instructions:
+        log.warning("The instructions of %s are cut short. Shorten them, or raise FRONTDESK_TOKEN_BUDGET.", whose)
+    return kept
+
+
+def _describe(definition: Definition, flow: str, longest: int) -> str:
     found, described = definition.flows[flow], []
     for name, step in definition.collects(flow).items():
         slot = definition.slots[name]
@@ -126,7 +135,7 @@ def _describe(definition: Definition, flow: str) -> str:
             kind = "|".join(slot.values) or (slot.type if slot.type != "text" else "")
             note = "; ".join(filter(None, [kind, step.description or slot.description]))
             described.append(f"{name} ({note})" if note else name)
-    return f"- {flow}: {found.spec.description or found.title('')}" + (
+    return f"- {flow}: {cut(found.spec.description or found.title(''), longest)}" + (
         f" Slots: {', '.join(described)}" if described else ""
     )
 
