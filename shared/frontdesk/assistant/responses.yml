@@ -10,6 +10,9 @@ responses:
   utter_default_goodbye:
     - text: "Goodbye!"
       translation: {zh: "再见！"}
+  utter_default_acknowledge:
+    - text: "OK. Tell me if you need anything else."
+      translation: {zh: "好的，还有其他需要请告诉我。"}
   utter_default_chitchat:
     - text: "I'm an automated assistant, so I'm better at service than small talk."
       translation: {zh: "我是自动客服助手，不太擅长闲聊，但很乐意为您办理业务。"}
@@ -36,6 +39,9 @@ responses:
   utter_default_not_a_choice:
     - text: "I can't find that among the choices."
       translation: {zh: "可选项中没有这一项。"}
+  utter_default_which_of_these:
+    - text: "That could be more than one. Which do you mean?"
+      translation: {zh: "符合的不止一项，请问是哪一个？"}
   utter_default_nothing_to_choose:
     - text: "There is nothing to choose from, so I can't go on with that."
       translation: {zh: "目前没有可选项，无法继续办理。"}
@@ -48,6 +54,9 @@ responses:
   utter_default_corrected:
     - text: "OK, I've changed that."
       translation: {zh: "好的，已为您更改。"}
+  utter_default_ask_again:
+    - text: "OK, let's redo that. Please give me the whole answer."
+      translation: {zh: "好的，我们重新来，请提供完整的内容。"}
   utter_default_too_late_to_correct:
     - text: "That can't be changed at this point."
       translation: {zh: "这一项现在已经无法更改。"}
@@ -57,6 +66,9 @@ responses:
   utter_default_nothing_to_cancel:
     - text: "There is nothing in progress to stop."
       translation: {zh: "目前没有正在办理的事项。"}
+  utter_default_already_sent:
+    - text: "It has already been sent, so typing here won't stop it. A person can help."
+      translation: {zh: "申请已经提交，在这里留言无法撤回。人工客服可以帮您处理。"}
   utter_default_cannot_skip:
     - text: "I need that to go on. You can also say \"cancel\"."
       translation: {zh: "需要这项信息才能继续。您也可以说“取消”。"}
@@ -100,6 +112,9 @@ responses:
   utter_default_use_the_button:
     - text: "To be sure which request you mean, please use the buttons."
       translation: {zh: "为避免误操作，请点击按钮确认。"}
+  utter_default_yes_or_no:
+    - text: "Please answer yes or no, or tell me what to change."
+      translation: {zh: "请回答“是”或“否”，或告诉我需要修改的内容。"}
   utter_default_declined:
     - text: "OK, I won't do that. Nothing was changed."
       translation: {zh: "好的，不为您办理了，没有做任何更改。"}

@@ -94,7 +94,14 @@ def pick(run: Run, question: Question, command: Pick) -> None:
     """Take rows. A list stays open for more, and each row can be taken once, so no item is counted twice."""
     name = question.slot or ""
     picked = list(dict.fromkeys([*question.picked, *command.rows]))
-    if picked and (command.done or run.definition.slots[name].type != "list"):
+    several = run.definition.slots[name].type == "list"
+    if len(picked) > 1 and not several:
+        fewer = Question(slot=name, rows=[question.rows[index] for index in picked])
+        fewer.options = _row_options(fewer)
+        message, _ = run.compose(f"{DEFAULT}which_of_these")
+        fewer.messages = [message.model_copy(update={"buttons": buttons(fewer.options)})]
+        run.frame.question = fewer
+    elif picked and (command.done or not several):
         value, title = chosen(run, name, [question.rows[index] for index in picked])
         run.put(name, value, title)
         run.frame.answers[name], run.frame.question = value, None

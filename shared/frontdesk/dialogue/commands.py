@@ -44,7 +44,7 @@ class Consent(_Command):
 
 
 class Pick(_Command):
-    """Rows of an open question's choices, by position."""
+    """Rows of an open question's choices, by position. Several, for a slot that takes one, are candidates."""
 
     command: Literal["pick"] = "pick"
     question: str
@@ -60,6 +60,13 @@ class Choose(_Command):
     value: Any
 
 
+class AskAgain(_Command):
+    """A correction that says which answer is wrong, but not all of the right one."""
+
+    command: Literal["ask_again"] = "ask_again"
+    name: str
+
+
 class Say(_Command):
     """A button whose payload is words, to be understood as if typed."""
 
@@ -71,7 +78,9 @@ class Inform(_Command):
     """Something that the engine answers by itself."""
 
     command: Literal["inform"] = "inform"
-    about: Literal["status", "options", "help", "greet", "thanks", "goodbye", "use_the_button", "not_understood"]
+    about: Literal[
+        "status", "options", "help", "greet", "thanks", "goodbye", "acknowledge", "use_the_button", "not_understood"
+    ]
 
 
 class Escalate(_Command):
@@ -86,5 +95,5 @@ class Error(_Command):
 _FromModel = TriggerFlow | SetSlot | SearchKnowledge | Clarify | Simple
 ModelCommand = Annotated[_FromModel, Field(discriminator="command")]
 Command = Annotated[
-    _FromModel | Consent | Pick | Choose | Say | Inform | Escalate | Error, Field(discriminator="command")
+    _FromModel | Consent | Pick | Choose | AskAgain | Say | Inform | Escalate | Error, Field(discriminator="command")
 ]

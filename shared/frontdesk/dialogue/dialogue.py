@@ -60,6 +60,13 @@ class Dialogue:
     consented: bool = False
     missed: bool = False
     failed: bool = False
+    # An `on_...` handler ended its flow without a word, so what a caller says next is no account of the outcome.
+    unexplained: bool = False
+    # The conversation's language before this turn.
+    spoke: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.spoke = self.conversation.language
 
     @property
     def today(self) -> date:

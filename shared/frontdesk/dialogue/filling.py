@@ -50,6 +50,13 @@ def give(run: Run, name: str, value: Any, *, offered: bool = False) -> None:
         run.put(name, value)
 
 
+def ask_again(run: Run, name: str) -> None:
+    if marks := [index for index, mark in enumerate(run.frame.marks) if mark.slot == name]:
+        _rewind(run, marks[-1])
+        run.frame.hints[name] = None
+        run.say_default("ask_again")
+
+
 def seal(run: Run) -> None:
     """Put everything so far beyond correction, because an operation now rests on it."""
     run.frame.marks = []

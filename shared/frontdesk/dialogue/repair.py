@@ -35,11 +35,19 @@ def apply(dialogue: Dialogue, commands: Sequence[c.Command]) -> None:
             _respond(dialogue, command, Run(dialogue, asking) if asking and asking.is_open else None)
     for started in reversed(requested):
         conversation.raise_to_top(started)
+    if conversation.language != dialogue.spoke:
+        _reword(conversation.top)
 
     conversation.misses = conversation.misses + 1 if dialogue.missed else 0
     if conversation.misses >= (MISSES_AT_A_QUESTION if asking else MISSES_WITHOUT_A_QUESTION):
         dialogue.messages.clear()
         dialogue.escalate("low_confidence")
+
+
+def _reword(frame: Frame | None) -> None:
+    """Have the step ask afresh, unless that would lose picked rows or a confirmation's guard against a stray yes."""
+    if frame and frame.question and not (frame.question.picked or frame.question.button_only):
+        frame.question = None
 
 
 def _set(dialogue: Dialogue, command: c.SetSlot | c.Choose, frames: Sequence[Frame | None]) -> None:
@@ -59,6 +67,8 @@ def _respond(dialogue: Dialogue, command: c.Command, run: Run | None) -> None:
             _consent(run, command.agreed)
         case c.Pick() if run and question and question.id == command.question:
             collecting.pick(run, question, command)
+        case c.AskAgain() if run:
+            filling.ask_again(run, command.name)
         case c.SearchKnowledge():
             dialogue.tasks.append(Task(query=command.query))
         case c.Clarify():
@@ -110,15 +120,19 @@ def _consent(run: Run, agreed: bool) -> None:
 def describe(run: Run, args: dict[str, object]) -> str:
     """A request in a few words, without personal data, for summaries and notices."""
     known = run.definition.slots
+    titles = {name: run.frame.titles.get(name, value) for name, value in args.items() if isinstance(value, list)}
     shown = {
-        name: run.frame.titles.get(name) if isinstance(value, list) and name in run.frame.titles else value
-        for name, value in args.items()
+        name: value
+        for name, value in (args | titles).items()
         if name in known and not known[name].mask and len(str(value)) <= 80
     }
-    return mask("; ".join(filter(None, [run.title, run.wording.details(shown)])))
+    # Slots' names are not translated, and would stand out in Chinese.
+    details = run.wording.details(shown, named=not run.conversation.language.startswith("zh"))
+    return mask("; ".join(filter(None, [run.title, details])))
 
 
 def _cancel(dialogue: Dialogue, run: Run | None) -> None:
+    voice = Scope(dialogue)
     if run:
         if run.frame.question and (frozen := run.frame.question.confirms):
             run.conversation.summary.note(frozen.action, describe(run, frozen.args), agreed=False)
@@ -126,14 +140,17 @@ def _cancel(dialogue: Dialogue, run: Run | None) -> None:
         run.finish("cancelled")
     elif dialogue.conversation.parked_frames:
         _inform(dialogue, "status")
+        voice.say_default("already_sent", [voice.option("person", c.Simple(command="human_handoff"))])
     else:
-        Scope(dialogue).say_default("nothing_to_cancel")
+        voice.say_default("nothing_to_cancel")
 
 
 def _miss(dialogue: Dialogue, response: str, flows: Sequence[str] | None = None) -> None:
     dialogue.missed = True
-    if dialogue.conversation.question and not flows:
+    if (question := dialogue.conversation.question) and not flows:
         Scope(dialogue).say_default("not_understood")
+        if question.confirms:
+            Scope(dialogue).say_default("use_the_button" if question.button_only else "yes_or_no")
     else:
         Scope(dialogue).say_default(response, routing.menu(dialogue, flows))
 

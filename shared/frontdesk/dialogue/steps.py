@@ -144,12 +144,20 @@ def _link(run: Run, flow: str) -> None:
 
 
 def _leave(run: Run) -> None:
+    frame, dialogue = run.frame, run.dialogue
     _persist(run)
-    if len(run.frame.positions) == 1:
-        run.finish(run.frame.ending or "completed")
-    else:
-        run.frame.positions.pop()
-        move_on(run)
+    if frame.ending and not dialogue.messages:
+        dialogue.unexplained = True
+        if frame.ending == "declined" and dialogue.consented:
+            run.say_default("declined")
+    if len(frame.positions) == 1:
+        run.finish(frame.ending or "completed")
+        return
+    frame.positions.pop()
+    move_on(run)
+    if frame.positions[-1].node != END:
+        # The called flow dealt with it, and the caller has more to do.
+        frame.ending = None
 
 
 def _persist(run: Run) -> None:

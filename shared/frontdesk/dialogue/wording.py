@@ -50,9 +50,9 @@ class Wording:
             return self._localised(slot, str(value))
         return slot.translation.get(self.language, {}).get(str(value), str(value)) if slot else str(value)
 
-    def details(self, args: Mapping[str, Any], separator: str = ", ") -> str:
+    def details(self, args: Mapping[str, Any], separator: str = ", ", *, named: bool = True) -> str:
         shown = ((name.replace("_", " "), self.show(name, value).replace("\n", ", ")) for name, value in args.items())
-        return separator.join(f"{name}: {value}" for name, value in shown)
+        return separator.join(f"{name}: {value}" if named else value for name, value in shown)
 
     def _localised(self, slot: SlotSpec, value: str) -> str:
         from babel import dates, localedata, numbers

@@ -16,7 +16,7 @@ def give_notice(turn: Turn) -> None:
     if not (turn.notice_due and isinstance(outcome, Outcome)):
         return
     turn.notice_due = False
-    if any(not (message.response or "").startswith(DEFAULT) for message in messages):
+    if not turn.dialogue.unexplained and any(not (said.response or "").startswith(DEFAULT) for said in messages):
         return
     name = f"operation_{outcome.ending}"
     if outcome.ending == "failed" and outcome.refusal:

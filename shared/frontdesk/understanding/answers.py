@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
-from frontdesk.dialogue import filling, slots
-from frontdesk.dialogue.commands import Command, Consent, Inform, Pick, SetSlot, Simple
+from frontdesk.dialogue import collecting, filling, routing, slots
+from frontdesk.dialogue.commands import AskAgain, Command, Consent, Inform, Pick, SetSlot, Simple, TriggerFlow
 from frontdesk.dialogue.dialogue import Dialogue
 from frontdesk.dialogue.scope import Run
 from frontdesk.dialogue.state import Conversation, Option, Question, Row
@@ -19,12 +20,16 @@ _PHRASES: dict[Phrase | None, Command] = {
     Phrase.SKIP: Simple(command="skip_question"),
     Phrase.REPEAT: Simple(command="repeat"),
     Phrase.HUMAN: Simple(command="human_handoff"),
+    Phrase.SMALL_TALK: Simple(command="chitchat"),
     Phrase.GREETING: Inform(about="greet"),
     Phrase.THANKS: Inform(about="thanks"),
     Phrase.GOODBYE: Inform(about="goodbye"),
     Phrase.HELP: Inform(about="help"),
     Phrase.OPTIONS: Inform(about="options"),
 }
+_WHAT_ABOUT = re.compile(r"(?:\b(?:ok|and|(?:what|how) about|the|order|then|too)\b|那么?|还有|订单|呢|[\W_])*", re.I)
+_FIRM_YES = r"(?:yes|yeah|yep)(?: please)?\b|是的?|对|确认|确定"
+_OPENING_VERB = re.compile(r"(?P<en>[A-Za-z]{3,}) |(?:确认)?(?P<zh>取消|提交|退款|修改)")
 
 
 def certain(dialogue: Dialogue, text: str) -> list[Command] | None:
@@ -41,13 +46,30 @@ def certain(dialogue: Dialogue, text: str) -> list[Command] | None:
         return [_PHRASES[phrase]]
     if question:
         return [Inform(about="not_understood")] if read_yes_no(text) is not None and not question.confirms else None
-    if commands := _offered(conversation.offers, text):
+    if commands := _offered(conversation.offers, text) or _same_again(dialogue, text):
         return commands
     if (agreed := read_yes_no(text)) is None and phrase is not Phrase.DONE:
         return None
     if agreed and len(conversation.offers) in (1, 2):
         return list(conversation.offers[0].commands)
-    return [Inform(about="status" if conversation.parked_frames else "help")]
+    if conversation.parked_frames:
+        return [Inform(about="status")]
+    return [Inform(about="help" if agreed and conversation.offers else "acknowledge")]
+
+
+def _same_again(dialogue: Dialogue, text: str) -> list[Command] | None:
+    """Straight after a flow, "and 1004?" asks for it again with another first answer."""
+    conversation, definition = dialogue.conversation, dialogue.assistant.definition
+    last = [frame for frame in conversation.stack if frame.turn == conversation.turns - 1]
+    if len(last) != 1 or last[0].ending not in ("completed", "failed") or last[0].flow not in definition.flows:
+        return None
+    flow = last[0].flow
+    if (first := next(iter(definition.collects(flow)), None)) is None or not routing.on_offer(dialogue, flow):
+        return None
+    placed = place(text, {first: definition.slots[first]}, dialogue)
+    if not (placed.values and _WHAT_ABOUT.fullmatch(placed.rest)):
+        return None
+    return [TriggerFlow(flow=flow, slots=placed.values)]
 
 
 def _cancels_something_else(conversation: Conversation, text: str) -> bool:
@@ -61,7 +83,7 @@ def _whole_answer(run: Run, question: Question, text: str, phrase: Phrase | None
     if question.confirms:
         if agreed is None:
             agreed = {slots.fold(o.title): index == 0 for index, o in enumerate(question.options)}.get(slots.fold(text))
-        if agreed is None:
+        if agreed is None and not (agreed := _echoes(question, text)):
             return None
         return [
             Inform(about="use_the_button") if question.button_only else Consent(question=question.id, agreed=agreed)
@@ -99,6 +121,15 @@ def _whole_answer(run: Run, question: Question, text: str, phrase: Phrase | None
     )
 
 
+def _echoes(question: Question, text: str) -> bool:
+    """A firm yes with the confirmation's own verb, as in "yes, cancel it". "OK, cancel" could be giving up."""
+    if not (verb := _OPENING_VERB.match(question.messages[-1].text)):
+        return False
+    word = verb["en"] or verb["zh"]
+    yes = re.fullmatch(rf"(?:{_FIRM_YES})[ ,，]*{word}(?: it| that|吧)?(?: please)?[.!。！]?", text.strip(), re.I)
+    return yes is not None
+
+
 def _button_for(question: Question, agreed: bool) -> list[Command] | None:
     return next((list(option.commands) for option in question.options if read_yes_no(option.title) is agreed), None)
 
@@ -128,18 +159,23 @@ def likely(run: Run, question: Question, text: str, *, last_resort: bool) -> lis
         return commands
     if asks and len(text.split()) > 1:
         return None
+    if corrects and last_resort and question.confirms and (commands := _another_choice(run, said)):
+        return commands
     if slot is None or name is None:
         # At a confirmation, a bare new value is a correction too.
         bare = placed.values and placed.other_words <= 3 and not placed.leftover and not cues.is_negated(text)
         return _sets(placed.values) if bare else None
     if question.rows:
         rows = None if cues.is_negated(said) else choices.loosely(said, _left(question), several=slot.type == "list")
-        if rows:
+        if rows and (last_resort or len(rows) == 1 or slot.type == "list"):
             others = {key: value for key, value in placed.values.items() if key != name and key not in earlier}
             return [Pick(question=question.id, rows=tuple(rows)), *_sets(others)]
     if name in placed.values and (last_resort or not placed.leftover):
         doubtful = cues.is_negated(said) and slot.type != "categorical" and not last_resort
         return None if doubtful else _sets({k: v for k, v in placed.values.items() if k not in earlier or k == name})
+    early = placed.values.keys().isdisjoint(earlier | {name}) and not (placed.leftover or cues.is_request(text))
+    if last_resort and placed.values and early and not slot.is_free_text:
+        return _sets(placed.values)
     if question.rows or slot.type == "bool" or slot.source != "from_llm":
         return None
     if slot.is_free_text or (slot.pattern and _fits(run, name, said)):
@@ -161,7 +197,22 @@ def _correction(run: Run, placed: Placed, said: str, earlier: set[str]) -> list[
     if changed and not (could_be_free and placed.other_words > (1 if said[:1].isdigit() else 4)):
         return _sets(placed.values)
     if asked is None and len(free) == 1 and said != run.dialogue.text and not cues.is_question(said):
+        # "No, it's flat 5" mends a part of the address, and must not become the whole of it.
+        if 2 * len(said.strip()) < len(str(run.frame.slots.get(free[0]) or "")):
+            return [AskAgain(name=free[0])]
         return [SetSlot(name=free[0], value=said.strip())]
+    return None
+
+
+def _another_choice(run: Run, said: str) -> list[Command] | None:
+    """Words that name a row of an earlier question. They do not say whether to add it to a list, or to drop it."""
+    steps = run.definition.collects(run.frame.flow)
+    for name in (mark.slot for mark in reversed(run.frame.marks)):
+        if offered := steps[name].choices:
+            rows = dict(enumerate(collecting.rows_of(run, offered)))
+            if found := choices.loosely(said, rows, several=False):
+                is_plain = len(found) == 1 and run.definition.slots[name].type != "list" and not cues.is_negated(said)
+                return [SetSlot(name=name, value=rows[found[0]].value) if is_plain else AskAgain(name=name)]
     return None
 
 

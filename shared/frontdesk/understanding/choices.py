@@ -14,6 +14,7 @@ _WORDS = re.compile(r"[a-z0-9]+(?:[._][a-z0-9]+)*|(?=([\u4e00-\u9fff]{2}))")
 _TIME = re.compile(
     r"(?<![\d:.])(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? ?(?P<half>[ap])\.?m\b|\b(\d\d?):(\d\d)\b", re.I
 )
+_EVERY = re.compile(r"\b(?:both|all)\b|都|全部|所有", re.IGNORECASE)
 _FILLER = frozenset("the a an my one it is for of to i please that this with in on order item just want like".split())
 
 
@@ -27,12 +28,15 @@ def exactly(text: str, rows: Mapping[int, Row]) -> list[int] | None:
 
 
 def loosely(text: str, rows: Mapping[int, Row], *, several: bool) -> list[int] | None:
-    """The rows that the message names by words which tell them from the others."""
+    """The rows that the message names by words which tell them from the others.
+
+    Without `several`, more than one row means that the words fit each of them equally.
+    """
     left, found = dict(rows), []
     for part in filter(None, _PARTS.split(text)) if several else [text]:
         if not _words(part) and not read_ordinals(part, len(rows)):
             continue
-        named = exactly(part, left if not read_ordinals(part, len(rows)) else rows) or _closest(part, left)
+        named = exactly(part, left if not read_ordinals(part, len(rows)) else rows) or _closest(part, left, several)
         if not named:
             return None
         found += named
@@ -40,19 +44,20 @@ def loosely(text: str, rows: Mapping[int, Row], *, several: bool) -> list[int] |
     return found or None
 
 
-def _closest(text: str, rows: Mapping[int, Row]) -> list[int] | None:
+def _closest(text: str, rows: Mapping[int, Row], several: bool) -> list[int] | None:
     said = _words(_TIME.sub(lambda time: _clock(time) if time["half"] else time[0], text))
     scores = {
         index: len(said & _shown(row.title)) + 10 * (bool(value := _words(str(row.value))) and value <= said)
         for index, row in rows.items()
     }
     best = [index for index, score in scores.items() if score and score == max(scores.values())]
-    # Identical rows are interchangeable, so a tie between them is no ambiguity.
-    if not best or any(rows[index] != rows[best[0]] for index in best):
-        return None
     # "order 9999" must not pick the row that happens to share its other words.
     numbers = {word for word in said if word.isdigit()}
-    return best[:1] if numbers <= _shown(f"{rows[best[0]].title} {rows[best[0]].value}") else None
+    best = [index for index in best if numbers <= _shown(f"{rows[index].title} {rows[index].value}")]
+    # Identical rows are interchangeable, so a tie between them is no ambiguity.
+    if all(rows[index] == rows[best[0]] for index in best):
+        return best if several and _EVERY.search(text) else best[:1]
+    return None if several or len(best) == len(rows) else best
 
 
 def _clock(time: re.Match[str]) -> str:

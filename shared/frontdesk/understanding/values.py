@@ -70,6 +70,7 @@ def _categories(text: str, slot: SlotSpec) -> list[Found[Any]]:
     for value in slot.values:
         for words in slots.words_for(slot, value):
             phrase = r"[\s_-]+".join(map(re.escape, re.split(r"[\s_-]+", words)))
+            phrase = re.sub("['’]", "['’]?", phrase)
             # "I'm" and "a" are not the sizes M and A.
             flags = re.IGNORECASE if len(words) > 1 else re.NOFLAG
             for match in re.finditer(rf"(?<![A-Za-z0-9'’]){phrase}(?![A-Za-z0-9])", text, flags):

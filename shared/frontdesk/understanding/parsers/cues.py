@@ -4,13 +4,17 @@ import re
 
 from frontdesk.understanding.parsers.text import HAN, fold, words
 
-_OPENING = r"(?:^|[.,;!?\n] ?)(?:(?:hi|hello|hey|ok|okay|so|and|but|also|oh|wait|sorry|actually|btw|now) ){0,4}"
+_OPENING = (
+    r"(?:^|[.,;!?\n] ?)"
+    r"(?:(?:hi|hello|hey|ok|okay|so|and|but|also|oh|wait|sorry|actually|btw|now|then|hm+|um+|h(?:old|ang) on) ){0,4}"
+)
 _QUESTION = re.compile(
     # The mark that starts a link's query asks nothing.
     r"\?(?![a-z0-9_%.-]{1,40}=)"
     rf"|{_OPENING}(?:(?:what|where|who|how|why|which)(?:'?s)?\b|when (?:is|are|was|will|would|do|does|did|can)\b"
     r"|(?:is|are|was|were|does|did|can|could|would|will|should|may|has)(?:n'?t)? "
     r"(?:i|you|u|we|it|they|there|this|that|my|the|your)\b|(?:do|have|am) (?:i|you|u|we|they)\b)"
+    r"|\btell me (?:more )?about (?!my\b)|\b(?:like|want) to know (?:more )?about (?!my\b)"
     r"|吗|嗎|呢\W{0,3}$|请问|(?<!没)(?<!没有)什么(?![都也])|怎么|怎样|如何|为啥|哪(?!怕)|多少|多久|几[天点号个时]"
     r"|是否|有没有|([是能要会可行对])不\1"
 )

@@ -21,6 +21,7 @@ class Phrase(StrEnum):
     ALL = "all"
     STATUS = "status"
     OPTIONS = "options"
+    SMALL_TALK = "small_talk"
 
 
 _LONGEST = 200
@@ -172,6 +173,12 @@ _PHRASES = {
     Phrase.GREETING: (
         r"hello(?: there| again)?|good (?:morning|afternoon|evening|day)|morning|are you there|how are you"
         r"|[你您]们?好|嗨|哈[喽啰罗]|在[吗么不]|有人在?吗|(?:早上|上午|中午|下午|晚上)好|早安?"
+    ),
+    Phrase.SMALL_TALK: (
+        r"(?:are you|is this|am i (?:talking|speaking) (?:to|with)) "
+        r"(?:an? )?(?:(?:ro|chat)?bot|ai|human|real(?: person)?)"
+        r"|(?:who|what) are you|(?:whats|what is) your name|tell me a joke|lol|(?:ha){2,}"
+        r"|[你您]是(?:不是)?(?:机器人|真人|ai|谁)吗?|[你您]叫什么(?:名字)?|讲个笑话"
     ),
 }
 
