@@ -57,6 +57,19 @@ def test_only_the_backend_gets_the_real_values(site, backend, caplog, ask, sent)
     assert leaked(SECRETS, everything(site)) == []
 
 
+@pytest.mark.parametrize("ending", ["no", "cancel", "I want to talk to a person"])
+def test_a_flow_that_is_given_up_keeps_no_card_or_code(site, ending):
+    site.customer().say("pay out my balance", PHONE, CODE, CARD, ending)
+    assert leaked(SECRETS, everything(site)) == []
+
+
+def test_a_flow_that_is_walked_away_from_keeps_no_card_or_code_once_it_lapses(site):
+    site.customer().say("pay out my balance", PHONE, CODE, CARD)
+    site.clock.ahead += 31 * 60
+    site.customer().say("hello")
+    assert leaked(SECRETS, everything(site)) == []
+
+
 def test_cards_and_codes_never_reach_the_model(site_with_model, model):
     ada = site_with_model.customer()
     model.default = understood("chitchat", reason=f"they gave {PHONE}")
