@@ -65,6 +65,7 @@ def first_orders() -> dict[str, dict[str, Any]]:
         "1003": {"status": "shipped", "days_ago": 2, "skus": ["lamp"]},
         "1004": {"status": "processing", "days_ago": 0, "skus": ["pan", "mug"]},
         "1005": {"status": "delivered", "days_ago": 45, "skus": ["espresso"]},
+        "1006": {"status": "processing", "days_ago": 0, "skus": ["lamp", "mug"]},
     }
     blank = {"late": False, "refunded": None, "compensated": None}
     return {id: {"id": id, "tracking": f"HH{id}US", **delivery, **blank, **order} for id, order in orders.items()}
