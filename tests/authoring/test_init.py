@@ -15,6 +15,15 @@ def test_a_new_project_passes_check_and_test_with_no_setup(frontdesk):
     assert tested.exit_code == 0, tested.output
 
 
+def test_documents_left_beside_the_assistant_are_pointed_to_its_knowledge_folder(frontdesk):
+    assert "p/flows/knowledge" in frontdesk("init", "p").output
+    Path("p/knowledge").mkdir()
+    Path("p/knowledge/faq.md").write_text("# Parking\n\nParking is free.\n")
+    assert "Move it into p/flows" in frontdesk("check", "p").output
+    Path("p/knowledge/faq.md").rename("p/flows/knowledge/faq.md")
+    assert "no faults" in frontdesk("check", "p").output
+
+
 @pytest.mark.parametrize("mine", ["flows/mine.yml", "flows", "template.yaml", "functions/chat/app.py"])
 def test_with_a_file_in_the_way_it_writes_nothing(frontdesk, mine):
     Path("p", mine).parent.mkdir(parents=True)

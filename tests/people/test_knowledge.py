@@ -37,6 +37,12 @@ def test_with_no_model_the_best_passage_is_quoted_and_cited(site):
     assert ada.request("GET", "/conversations/c1/messages").json()["messages"][-1]["citations"] == CITED
 
 
+@pytest.mark.parametrize("opening", ["tell me about", "I'd like to know more about"])
+def test_a_request_to_be_told_about_something_is_a_question(site, opening):
+    [message] = site.customer().say(f"{opening} damaged goods please")["messages"]
+    assert [citation["title"] for citation in message["citations"]] == ["Damaged goods"]
+
+
 def test_a_repeated_answer_keeps_its_citation(site):
     assert said(site.customer().say(QUESTION, "say that again")) == [(WARRANTY, CITED)]
 

@@ -22,9 +22,11 @@ def init(directory: Path) -> None:
         if flows.is_file() or (flows.is_dir() and any(flows.iterdir())):
             raise click.ClickException(f"{directory} already has flows. Move that away, or choose another folder.")
         written = [*write_deployment(directory), *_write_assistant(directory), *_write_gitignore(directory)]
+        (flows / "knowledge").mkdir()
     except OSError as error:
         raise click.ClickException(f"Cannot write {error.filename}: {error.strerror}.") from None
     click.echo("".join(f"Wrote {path}\n" for path in sorted(written)))
+    click.echo(f"Markdown that you put in {flows / 'knowledge'} is answered from, with citations.\n")
     enter = [] if directory.samefile(".") else [f"cd {shlex.quote(str(directory))}"]
     click.echo("\n  ".join(["Next:", *enter, "frontdesk test", "frontdesk serve"]))
 

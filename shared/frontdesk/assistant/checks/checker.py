@@ -11,7 +11,8 @@ from frontdesk.assistant.checks.slots import check_slots
 from frontdesk.assistant.checks.steps import check_steps
 from frontdesk.assistant.checks.survey import At, Survey
 from frontdesk.assistant.checks.unset import check_unset
-from frontdesk.assistant.faults import Fault
+from frontdesk.assistant.definition import ROOT_AGENT
+from frontdesk.assistant.faults import Fault, Place
 
 _CHECKS = (
     *(check_agents, check_slots, check_responses, check_actions),
@@ -25,6 +26,15 @@ def find_faults(survey: Survey) -> list[Fault]:
     if not (survey.flows or assistant.knowledge or explained):
         fix = "Add `flows` to a YAML file, or Markdown to a `knowledge/` folder."
         survey.report(At("flows", ""), "The assistant has no flows and no knowledge.", fix)
-    for check in _CHECKS:
+    for check in (*_CHECKS, _check_stray_knowledge):
         check(survey)
     return survey.faults
+
+
+def _check_stray_knowledge(survey: Survey) -> None:
+    """A project's root looks like the place for it, but only `flows/` is read and deployed."""
+    folder = survey.assistant.agents[ROOT_AGENT].folder
+    stray = folder.parent / "knowledge"
+    if folder.name == "flows" and not survey.assistant.knowledge and (first := min(stray.rglob("*.md"), default=None)):
+        message, fix = f"{stray} is outside the assistant, so it is not read.", f"Move it into {folder}."
+        survey.faults.append(Fault(Place(str(first), 1), message, fix, "warning"))
