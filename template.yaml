@@ -217,39 +217,6 @@ Globals:
     Layers: [!Ref Layer]
     AutoPublishAlias: live
     VersionDeletionPolicy: Delete # Lambda charges for the snapshot of every version that is kept.
-    VpcConfig: !If
-      - InVpc
-      - {SubnetIds: !Split [",", !Ref SubnetIds], SecurityGroupIds: !Split [",", !Ref SecurityGroupIds]}
-      - !Ref AWS::NoValue
-    Environment:
-      Variables:
-        FRONTDESK_STORE: !Sub dynamodb://${Table}
-        FRONTDESK_AUDIT_TABLE: !Ref AuditTable
-        FRONTDESK_MODEL: !If [HasModel, !Sub "bedrock:${ModelId}", none]
-        FRONTDESK_FALLBACK_MODEL: !If [HasFallbackModel, !Sub "bedrock:${FallbackModelId}", none]
-        FRONTDESK_GUARDRAIL: !Ref Guardrail
-        FRONTDESK_EMBEDDINGS: !FindInMap [Build, Layer, Embeddings]
-        FRONTDESK_KNOWLEDGE: !If [HasKnowledgeBase, !Sub "bedrock:${KnowledgeBaseId}", embedded]
-        FRONTDESK_SECRETS: !If
-          - HasSecret
-          - !Sub secretsmanager:${SecretName}
-          - !If [HasSsmParameter, !Sub "ssm:${SsmParameterName}", ""]
-        FRONTDESK_CUSTOMER_ISSUER: !If [CognitoCustomers, !Sub "https://${CustomerPool.ProviderName}", !Ref CustomerIssuer]
-        FRONTDESK_CUSTOMER_AUDIENCE: !If [CognitoCustomers, !Ref CustomerClient, !Ref CustomerAudience]
-        FRONTDESK_STAFF_ISSUER: !If [CognitoStaff, !Sub "https://${StaffPool.ProviderName}", !Ref StaffIssuer]
-        FRONTDESK_STAFF_AUDIENCE: !If [CognitoStaff, !Ref StaffClient, !Ref StaffAudience]
-        FRONTDESK_ROLE_CLAIM: !Ref RoleClaim
-        FRONTDESK_STAFF_ROLES: !Ref StaffRoles
-        FRONTDESK_PERMISSION_CLAIM: !Ref PermissionClaim
-        FRONTDESK_EVENT_BUS: !Ref EventBus
-        FRONTDESK_CONSOLE_URL: !Sub ${HttpApi.ApiEndpoint}/console
-        FRONTDESK_WEBSOCKET_ENDPOINT: !If
-          - HasWebSocket
-          - !Join ["https://", !Split ["wss://", !Sub "${SocketApi.ApiEndpoint}/live"]]
-          - ""
-        FRONTDESK_VARIABLES: !Ref Variables
-        SHOP_SMS: !Ref ShopSms
-        POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
 
 Resources:
   # ---- Functions ----
@@ -282,6 +249,40 @@ Resources:
       LoggingConfig: {LogGroup: !Ref ChatLogs}
       SnapStart: {ApplyOn: !If [UsesSnapStart, PublishedVersions, None]}
       AutoPublishAliasAllProperties: true
+      # All three functions share these. LanguageExtensions would not fill them in under Globals.
+      VpcConfig: &vpc !If
+        - InVpc
+        - {SubnetIds: !Split [",", !Ref SubnetIds], SecurityGroupIds: !Split [",", !Ref SecurityGroupIds]}
+        - !Ref AWS::NoValue
+      Environment: &environment
+        Variables:
+          FRONTDESK_STORE: !Sub dynamodb://${Table}
+          FRONTDESK_AUDIT_TABLE: !Ref AuditTable
+          FRONTDESK_MODEL: !If [HasModel, !Sub "bedrock:${ModelId}", none]
+          FRONTDESK_FALLBACK_MODEL: !If [HasFallbackModel, !Sub "bedrock:${FallbackModelId}", none]
+          FRONTDESK_GUARDRAIL: !Ref Guardrail
+          FRONTDESK_EMBEDDINGS: !FindInMap [Build, Layer, Embeddings]
+          FRONTDESK_KNOWLEDGE: !If [HasKnowledgeBase, !Sub "bedrock:${KnowledgeBaseId}", embedded]
+          FRONTDESK_SECRETS: !If
+            - HasSecret
+            - !Sub secretsmanager:${SecretName}
+            - !If [HasSsmParameter, !Sub "ssm:${SsmParameterName}", ""]
+          FRONTDESK_CUSTOMER_ISSUER: !If [CognitoCustomers, !Sub "https://${CustomerPool.ProviderName}", !Ref CustomerIssuer]
+          FRONTDESK_CUSTOMER_AUDIENCE: !If [CognitoCustomers, !Ref CustomerClient, !Ref CustomerAudience]
+          FRONTDESK_STAFF_ISSUER: !If [CognitoStaff, !Sub "https://${StaffPool.ProviderName}", !Ref StaffIssuer]
+          FRONTDESK_STAFF_AUDIENCE: !If [CognitoStaff, !Ref StaffClient, !Ref StaffAudience]
+          FRONTDESK_ROLE_CLAIM: !Ref RoleClaim
+          FRONTDESK_STAFF_ROLES: !Ref StaffRoles
+          FRONTDESK_PERMISSION_CLAIM: !Ref PermissionClaim
+          FRONTDESK_EVENT_BUS: !Ref EventBus
+          FRONTDESK_CONSOLE_URL: !Sub ${HttpApi.ApiEndpoint}/console
+          FRONTDESK_WEBSOCKET_ENDPOINT: !If
+            - HasWebSocket
+            - !Join ["https://", !Split ["wss://", !Sub "${SocketApi.ApiEndpoint}/live"]]
+            - ""
+          FRONTDESK_VARIABLES: !Ref Variables
+          SHOP_SMS: !Ref ShopSms
+          POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
 
   ApproveFunction:
     Type: AWS::Serverless::Function
@@ -296,6 +297,8 @@ Resources:
       LoggingConfig: {LogGroup: !Ref ApproveLogs}
       SnapStart: {ApplyOn: !If [UsesSnapStart, PublishedVersions, None]}
       AutoPublishAliasAllProperties: true
+      VpcConfig: *vpc
+      Environment: *environment
 
   ExpireFunction:
     Type: AWS::Serverless::Function
@@ -308,6 +311,8 @@ Resources:
       Role: !GetAtt ExpireRole.Arn
       LoggingConfig: {LogGroup: !Ref ExpireLogs}
       AutoPublishAliasAllProperties: true
+      VpcConfig: *vpc
+      Environment: *environment
       DeadLetterQueue: {Type: SQS, TargetArn: !GetAtt DeadLetters.Arn}
       # The next minute's run is the retry.
       EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
@@ -1000,6 +1005,8 @@ Resources:
   AlarmTopic:
     Type: AWS::SNS::Topic
     # checkov:skip=CKV_AWS_26:It carries only alarms, and CloudWatch cannot use the AWS managed key.
+    Properties:
+      DisplayName: Frontdesk alarms
 
   AlarmSubscription:
     Type: AWS::SNS::Subscription

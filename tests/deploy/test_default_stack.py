@@ -62,7 +62,7 @@ def test_neither_pools_token_passes_the_others_authorizer(stack):
     assert statuses == {"/me/memories": [200, 401, 401], "/approvals": [401, 200, 401], "/health": [200, 200, 200]}
 
 
-def test_a_new_reviewer_signs_in_at_cognito_as_the_console_does(stack, emulator, open_site):
+def test_a_new_reviewer_signs_in_at_cognito_as_the_console_does(stack, emulator, open_site, backend):
     pool, cognito = stack.outputs["StaffPoolId"], stack.aws("cognito-idp")
     rita = {"UserPoolId": pool, "Username": "rita@shop.example"}
     cognito.admin_create_user(**rita, MessageAction="SUPPRESS")

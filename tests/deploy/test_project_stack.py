@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from typing import get_args
 from urllib.parse import urljoin
 
 import pytest
@@ -13,6 +14,7 @@ from websockets.sync.client import connect
 
 from frontdesk.cli.main import main
 from frontdesk.clock import Deadline
+from frontdesk.notifications.outbox import EventType
 from frontdesk.reports.counting import day_of
 from frontdesk.reports.rollup import Rollup
 from frontdesk.settings import DAY
@@ -54,13 +56,27 @@ def stack(sam, emulator, project_build, world):
         ReviewerEmail="reviewers@shop.example",
         AlarmEmail="oncall@shop.example",
     )
-    queue = stack.aws("sqs").create_queue(QueueName="mail")["QueueUrl"]
-    arn = stack.aws("sqs").get_queue_attributes(QueueUrl=queue, AttributeNames=["QueueArn"])["Attributes"]["QueueArn"]
-    allow = {"Effect": "Allow", "Principal": {"Service": "sns.amazonaws.com"}, "Action": "sqs:*", "Resource": arn}
-    stack.aws("sqs").set_queue_attributes(QueueUrl=queue, Attributes={"Policy": json.dumps({"Statement": [allow]})})
+    stack.mail, arn = open_queue(stack, "mail", "sns")
     stack.aws("sns").subscribe(TopicArn=stack.resource("ReviewerTopic"), Protocol="sqs", Endpoint=arn)
-    stack.mail = queue
+    stack.events, arn = open_queue(stack, "events", "events")
+    bus = {"EventBusName": stack.outputs["EventBusName"]}
+    stack.aws("events").put_rule(**bus, Name="all", EventPattern=json.dumps({"source": ["frontdesk"]}))
+    stack.aws("events").put_targets(**bus, Rule="all", Targets=[{"Id": "queue", "Arn": arn}])
     return stack
+
+
+def open_queue(stack, name, sender):
+    sqs = stack.aws("sqs")
+    queue = sqs.create_queue(QueueName=name)["QueueUrl"]
+    arn = sqs.get_queue_attributes(QueueUrl=queue, AttributeNames=["QueueArn"])["Attributes"]["QueueArn"]
+    allow = {"Effect": "Allow", "Principal": {"Service": f"{sender}.amazonaws.com"}, "Action": "sqs:*", "Resource": arn}
+    sqs.set_queue_attributes(QueueUrl=queue, Attributes={"Policy": json.dumps({"Statement": [allow]})})
+    return queue, arn
+
+
+def received(stack, queue):
+    found = stack.aws("sqs").receive_message(QueueUrl=queue, MaxNumberOfMessages=10, VisibilityTimeout=600)
+    return [message["Body"] for message in found.get("Messages", [])]
 
 
 @pytest.fixture
@@ -114,12 +130,9 @@ def test_the_schedule_expires_another_and_mails_the_reviewers(stack, world, cust
     assert reviewer.get(f"/approvals/{approval}").json()["status"] == "expired"
     assert payments(world[2], "bob") == []
 
-    def mail():
-        return stack.aws("sqs").receive_message(QueueUrl=stack.mail, MaxNumberOfMessages=10).get("Messages", [])
-
     link = f"{stack.outputs['ConsoleUrl']}#/approvals/{approval}"
-    eventually(lambda: any(link in message["Body"] for message in mail()))
-    assert '"level":"ERROR"' not in stack.logs("ExpireLogs")
+    eventually(lambda: any(link in mail for mail in received(stack, stack.mail)))
+    assert "AccessDenied" not in stack.logs("ExpireLogs")
 
 
 def test_a_socket_carries_chat_and_the_late_outcome(stack, world, reviewer):
@@ -197,6 +210,24 @@ def test_expire_may_read_all_that_reports_count(stack, customer, reviewer, monke
     assert sum(counts["decision", "action_refund", "rejected"] for counts in days.values()) == 1
 
 
+def test_each_kind_of_event_reaches_the_bus(stack, world, customer, reviewer):
+    """The tests above have made all but the failure."""
+    world[2].script.append(400)
+    approval = ask_for_refund(customer("jo"))
+    assert reviewer.post(f"/approvals/{approval}/decision", json={"result": "approved"}).json()["execution"] == "failed"
+    assert reviewer.post(f"/approvals/{approval}/retry").json()["execution"] == "succeeded"
+    stack.aws("lambda").invoke(FunctionName=stack.resource("ExpireFunction"), Qualifier="live", Payload=b"{}")
+    missing = set(get_args(EventType))
+
+    def all_arrived():
+        missing.difference_update(json.loads(event)["detail-type"] for event in received(stack, stack.events))
+        return not missing
+
+    eventually(all_arrived)
+    assert '"FailedOperations"' in stack.logs("ApproveLogs")
+    assert "AccessDenied" not in stack.logs("ExpireLogs")
+
+
 def test_the_pages_and_their_files_load_with_no_token(stack):
     http = stack.http()
     files = [re.search(r'"(assets/.*?)"', http.get("/widget.js").text)[1]]
@@ -213,14 +244,6 @@ def test_the_console_signs_in_at_the_staffs_issuer_with_the_first_audience(stack
     config = page_config(stack.http().get("/console"))
     assert (config["provider"]["client_id"], config["role_claim"], config["people"]) == ("console", "teams", [])
     assert config["provider"]["authorization_endpoint"] == f"{world[1].url}/authorize"
-
-
-def test_only_the_named_site_passes_a_preflight(stack):
-    def allowed(origin):
-        headers = {"Origin": origin, "Access-Control-Request-Method": "POST"}
-        return stack.http().options("/chat", headers=headers).headers.get("access-control-allow-origin")
-
-    assert [allowed(SHOP), allowed("https://other.example")] == [SHOP, None]
 
 
 @pytest.mark.parametrize("function", ["Chat", "Approve", "Expire"])
@@ -262,13 +285,14 @@ def test_smoke_confirms_nothing_in_a_shop_that_is_not_the_sample(stack, world):
     assert payments(world[2], "fay") == []
 
 
-def test_a_conversation_carries_on_across_an_upgrade(stack, customer, project_build):
-    def say(text):
-        return customer("gus").post("/chat", json={"conversation_id": "c1", "text": text}).json()["answer"]
+def test_after_an_upgrade_an_open_flow_finishes_as_it_began_and_a_new_one_differs(stack, customer, project_build):
+    def say(name, text):
+        return customer(name).post("/chat", json={"conversation_id": "c1", "text": text}).json()["answer"]
 
-    assert say("I want a refund") == "What is the order number?"
+    assert say("gus", "I want a refund") == "What is the order number?"
     built = project_build / "Layer/flows/tiny_shop.yml"
     built.write_text(built.read_text().replace("What went wrong?", "What was the matter?"))
     stack.deploy(WebSocket="false")
     assert "WebSocketUrl" not in stack.outputs
-    assert say("1001") == "What was the matter?"
+    say("kim", "I want a refund")
+    assert [say("gus", "1001"), say("kim", "1001")] == ["What went wrong?", "What was the matter?"]

@@ -78,7 +78,10 @@ def test_the_tables_are_those_that_the_store_makes(name, table):
 
 
 def test_every_variable_is_a_setting():
-    names = {name for name in TEMPLATE["Globals"]["Function"]["Environment"]["Variables"] if "FRONTDESK_" in name}
+    [variables] = {
+        tuple(function["Environment"]["Variables"]) for function in resources("Serverless::Function").values()
+    }
+    names = {name for name in variables if "FRONTDESK_" in name}
     assert names - {f"FRONTDESK_{field.upper()}" for field in Settings.model_fields} == {"FRONTDESK_VARIABLES"}
 
 

@@ -16,6 +16,7 @@ OPTIONS = {
     "issuer": {"StaffIssuer": "https://login.example", "StaffAudience": "console"},
     "vpc": {"SubnetIds": "subnet-1,subnet-2", "SecurityGroupIds": "sg-1"},
     "snapstart": {"SnapStart": "true"},
+    "cors": {"CorsOrigins": "https://shop.example,https://www.shop.example"},
     "sms": {"ShopSms": "true"},
     "ssm": {"SsmParameterName": "/shop/secrets"},
 }
@@ -45,9 +46,28 @@ def test_checkov_finds_nothing():
     assert "Failed checks: 0" in run(tool("checkov", "checkov"), "--file", "template.yaml", *options)
 
 
-def test_changing_only_a_parameter_publishes_a_new_version(expanded):
-    versions = [name for resources in expanded.values() for name in resources if name.startswith("ChatFunctionVersion")]
-    assert len(set(versions)) == len(OPTIONS)
+@pytest.mark.parametrize("function", ["Chat", "Approve", "Expire"])
+def test_changing_only_a_parameter_of_a_function_publishes_a_new_version(expanded, function):
+    options = OPTIONS.keys() - {"cors"} - ({"snapstart"} if function == "Expire" else set())
+    versions = {
+        name for option in options for name in expanded[option] if name.startswith(f"{function}FunctionVersion")
+    }
+    assert len(versions) == len(options)
+
+
+def test_browsers_are_let_in_only_from_the_named_sites(expanded):
+    def cors(option):
+        return expanded[option]["HttpApi"]["Properties"].get("CorsConfiguration")
+
+    assert cors("defaults") is None
+    assert cors("cors")["AllowOrigins"] == ["https://shop.example", "https://www.shop.example"]
+
+
+def test_a_run_of_expire_that_is_lost_goes_to_the_dead_letter_queue(expanded):
+    resources, queue = expanded["defaults"], {"Fn::GetAtt": ["DeadLetters", "Arn"]}
+    [schedule] = [found["Properties"] for found in resources.values() if found["Type"] == "AWS::Scheduler::Schedule"]
+    assert (schedule["ScheduleExpression"], schedule["Target"]["DeadLetterConfig"]["Arn"]) == ("rate(1 minute)", queue)
+    assert resources["ExpireFunction"]["Properties"]["DeadLetterConfig"]["TargetArn"] == queue
 
 
 def test_a_vpc_and_snapstart_are_off_until_asked_for(expanded):
