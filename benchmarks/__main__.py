@@ -13,6 +13,7 @@ BENCHMARKS = {
     "cold": "engine.cold_start",
     "scale": "engine.scale",
     "load": "engine.load",
+    "queue": "queue",
     "openers": "shop.openers",
     "conversations": "shop.conversations",
     "retail": "retail",

@@ -78,6 +78,7 @@ flows:
       - your service has been terrible
       - I am very unhappy with how I was treated
       - the courier was rude to me
+      - this is unacceptable, your driver dumped my parcel outside
       - escalate my complaint
       - take down a complaint from me
       - I intend to bring a claim against the shop

@@ -50,6 +50,8 @@ flows:
       - you should make up for the late parcel
       - I'd like a goodwill payment
       - claim compensation for order 1002
+      - my order came late
+      - the mixer turned up a week late
       - 我要申请补偿
       - 快递迟到了，要赔偿
       - 包裹破损，能补偿吗

@@ -7,10 +7,11 @@ slots:
     description: why the customer wants a refund
     values: [damaged, wrong item, not as described, changed my mind]
     synonyms:
-      damaged: [broken, cracked, faulty, defective, dented, 坏了, 破损, 碎了]
-      wrong item: [wrong one, wrong product, wrong thing, 发错]
+      damaged: [broken, cracked, faulty, defective, dented, leaks, leaking, doesn't work, not working,
+                坏了, 破损, 碎了, 漏水, 不能用, 质量不好, 质量问题]
+      wrong item: [wrong one, wrong product, wrong thing, wrong colour, wrong color, wrong size, 发错]
       not as described: [different from the picture, different from the description, 不符]
-      changed my mind: [no longer need, don't need, don't want it, 不想要, 不需要了]
+      changed my mind: [no longer need, don't need, don't want it, don't like, 不想要, 不需要了, 不喜欢]
     translation:
       zh: {damaged: 商品损坏, wrong item: 发错商品, not as described: 与描述不符, changed my mind: 不想要了}
 
@@ -74,6 +75,12 @@ flows:
       - you sent the wrong item, refund it
       - can I be refunded for an order
       - help me claim a refund
+      - I want to return the coffee machine
+      - the lamp you sent me doesn't work
+      - my kettle leaks
+      - a refund for my mixer please
+      - I'm sending the pan back
+      - I'd like a refund on the mugs
       - 我要退款
       - 申请退货
       - 东西坏了，我想退钱
@@ -120,6 +127,7 @@ flows:
       - 退款到账了吗
       - 查询退款进度
       - 我的退款怎么还没到
+      - 钱什么时候退回来
     steps:
       - call: choose_order
       - set_slots: [{amount: {expr: slots.order.refunded}}]

@@ -83,6 +83,7 @@ flows:
       - I misspelt the name on the delivery
       - update who the order is for
       - correct the recipient
+      - change the name too
       - 修改收件人
       - 收件人名字写错了
       - 换一个人收货

@@ -58,11 +58,20 @@ flows:
       - I'd like to follow my order
       - what's the ETA on my purchase
       - check on a delivery for me
+      - where's my stuff
+      - where's 1002
+      - when does it get here
+      - my parcel still hasn't come
+      - has the mixer shipped yet
+      - where is the lamp I ordered
+      - when is my pan coming
       - 我的快递到哪了
       - 查一下物流
       - 订单发货了吗
       - 包裹什么时候到
       - 订单 1003 到哪里了
+      - 快递怎么还没到
+      - 我的东西还没收到
     steps:
       - call: choose_order
       - action: utter_tracking

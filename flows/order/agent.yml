@@ -90,11 +90,15 @@ flows:
       - I need an order cancelled
       - help with cancelling a purchase
       - is it too late to cancel my order
+      - cancel 1004
+      - cancel that one
+      - cancel the pan I just ordered
       - 取消订单
       - 我要取消订单 1004
       - 下错单了，帮我取消
       - 把刚才那单撤销
       - 这个订单帮我取消掉
+      - 这个订单不要了
     steps:
       - call: choose_order
         next:

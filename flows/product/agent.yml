@@ -58,6 +58,8 @@ flows:
       - what size is the pan
       - does the espresso machine have a grinder
       - I have a question about an item
+      - what does the coffee machine cost
+      - when will the lamp be back in stock
       - 商品咨询
       - 水壶多少钱
       - 台灯有货吗
@@ -80,6 +82,7 @@ flows:
       - how long does shipping take
       - how much does delivery cost
       - do you offer express shipping
+      - do you ship abroad
       - which payment methods do you accept
       - can I pay with PayPal
       - what does the warranty cover

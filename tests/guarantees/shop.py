@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 
+import pytest
 import yaml
 
 from frontdesk.desk import Desk
@@ -19,6 +20,10 @@ MOVED = "Order 1003 now goes to 7 Mill Lane."
 UNKNOWN = "I couldn't confirm whether"
 
 RECHECK = {"action": "action_get_order", "condition": 'slots.order_status == "delivered"'}
+
+dynamodb_is_slow = pytest.mark.parametrize(
+    "store_url", ["sqlite", pytest.param("dynamodb", marks=pytest.mark.slow)], indirect=True
+)
 
 
 def source(**actions):

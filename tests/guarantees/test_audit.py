@@ -69,6 +69,7 @@ def test_only_an_expiry_closes_by_itself(site):
     assert found == [("withdrawn", "customer", False), ("expired", None, True)]
 
 
+@shop.dynamodb_is_slow
 def test_entries_are_only_ever_added(open_shop, backend, store_url):
     site = open_shop(store=store_url)
     ada, store = site.customer(), site.desk.store

@@ -148,7 +148,7 @@ def changes_something(point):
     return point.startswith(("commit", "lease", "backend(POST"))
 
 
-@pytest.mark.parametrize(("story", "honours_key"), VARIANTS)
+@pytest.mark.parametrize(("story", "honours_key"), [("write", False), ("approval", True), ("expiry", True)])
 def test_a_death_after_any_write_ends_in_one_effect_one_entry_and_one_notice(open_shop, backend, story, honours_key):
     stage = Stage(open_shop, backend, story, honours_key)
     faults = [Fault(point, "dies after") for point in stage.points() if changes_something(point)]

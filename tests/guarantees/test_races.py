@@ -8,9 +8,7 @@ from tests.guarantees import shop
 from tests.guarantees.shop import DAY, LEASE, SWEEP, audited, decision, heard, message, of, pending_refund, to_confirm
 from tests.guarantees.workers import Racer
 
-pytestmark = pytest.mark.parametrize(
-    "store_url", ["sqlite", pytest.param("dynamodb", marks=pytest.mark.slow)], indirect=True
-)
+pytestmark = shop.dynamodb_is_slow
 
 
 @pytest.fixture

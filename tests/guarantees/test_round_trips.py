@@ -65,6 +65,7 @@ def test_on_dynamodb_a_turn_is_three_requests_and_an_approval_at_most_eight(open
     assert ada.transcript()[-1] == shop.REFUNDED
 
 
+@on_dynamodb
 def test_with_nothing_due_expire_loads_neither_langgraph_nor_fastapi(open_shop, store_url):
     site = open_shop(store=store_url)
     # An approval that is not due yet, and turns that are old enough to be counted for the reports.

@@ -53,6 +53,7 @@ def lost(stored, read, path=""):
     return [] if stored == read else [path]
 
 
+@shop.dynamodb_is_slow
 def test_every_item_opens_with_nothing_lost(opened):
     site, keys, _ = opened
     items = site.desk.store.get(*keys)
@@ -67,6 +68,7 @@ def test_every_item_opens_with_nothing_lost(opened):
             assert key.partition.endswith(restored.version)
 
 
+@shop.dynamodb_is_slow
 def test_every_customer_in_it_is_carried_on(opened, backend):
     site, _, notes = opened
     customer, staff = site.customer, site.staff()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from fastapi import Request
 from pydantic import BaseModel
 
@@ -15,7 +17,7 @@ _FROM_ELSEWHERE = ("Origin", "Forwarded", "X-Forwarded-For", "X-Forwarded-Host",
 class Person(BaseModel):
     id: str
     role: str
-    # The most that they may approve, as a decimal or "unlimited". None if no tier names their role.
+    # The most that they may approve under any gate, as a decimal or "unlimited". None if no tier names their role.
     limit: str | None
     token: str
 
@@ -30,13 +32,16 @@ def is_demo(request: Request, desk: Desk) -> bool:
 
 
 def demo_staff(desk: Desk) -> list[Person]:
-    """One for each role that the assistant's gates name."""
+    """One for each role that the assistant's gates name, the most junior first."""
     gates = [action.approve for action in desk.assistant.actions.values() if action.approve]
-    roles: dict[str, str | None] = {}
-    for gate in gates:
-        for role in (*gate.tiers, *gate.roles):
-            roles[role] = roles.get(role) or (str(gate.tiers[role]) if role in gate.tiers else None)
+    limits: dict[str, str | None] = {role: None for gate in gates for role in gate.roles}
+    for role, limit in sorted(((r, str(n)) for gate in gates for r, n in gate.tiers.items()), key=_reach):
+        limits[role] = limit
     return [
         Person(id=f"demo-{role}", role=role, limit=limit, token=desk.tokens.issue(f"demo-{role}", [role]))
-        for role, limit in (roles or {"support": None}).items()
+        for role, limit in sorted(limits.items(), key=_reach) or [("support", None)]
     ]
+
+
+def _reach(tier: tuple[str, str | None]) -> float:
+    return math.inf if tier[1] == "unlimited" else float(tier[1] or 0)

@@ -41,7 +41,9 @@ def demo(request: Request, desk: TheDesk, customer: Id = "demo") -> Response:
     config = DemoConfig(widget=WidgetConfig.of(desk))
     if is_demo(request, desk):
         config.token = desk.tokens.issue(customer)
-        config.examples = [flow.spec.examples for flow in desk.assistant.definition.flows.values() if flow.startable]
+        examples = (flow.spec.examples for flow in desk.assistant.definition.flows.values() if flow.startable)
+        # The page has room for a few, and authors write the most examples for the flows that matter most.
+        config.examples = sorted(examples, key=len, reverse=True)
     # Safari does not count a WebSocket as 'self'.
     socket = str(request.base_url).replace("http", "ws", 1) if config.token else config.widget.socket
     return page("demo/index.html", config, [socket, config.widget.socket])

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from frontdesk.dialogue import collecting, filling, routing, slots
-from frontdesk.dialogue.commands import AskAgain, Command, Consent, Inform, Pick, SetSlot, Simple, TriggerFlow
+from frontdesk.dialogue import filling, routing, slots
+from frontdesk.dialogue.commands import Command, Consent, Inform, Pick, SetSlot, Simple, TriggerFlow
 from frontdesk.dialogue.dialogue import Dialogue
 from frontdesk.dialogue.scope import Run
 from frontdesk.dialogue.state import Conversation, Option, Question, Row
-from frontdesk.understanding import choices
+from frontdesk.understanding import choices, corrections
 from frontdesk.understanding.parsers import cues
 from frontdesk.understanding.parsers.phrases import Phrase, read_phrase, read_yes_no
 from frontdesk.understanding.values import Placed, place
@@ -28,6 +28,7 @@ _PHRASES: dict[Phrase | None, Command] = {
     Phrase.OPTIONS: Inform(about="options"),
 }
 _WHAT_ABOUT = re.compile(r"(?:\b(?:ok|and|(?:what|how) about|the|order|then|too)\b|那么?|还有|订单|呢|[\W_])*", re.I)
+_HESITATION = re.compile(r"\b(?:wait|h(?:old|ang) on|actually|hm+|um+)\b|等等|等一?下|还是", re.I)
 _FIRM_YES = r"(?:yes|yeah|yep)(?: please)?\b|是的?|对|确认|确定"
 _OPENING_VERB = re.compile(r"(?P<en>[A-Za-z]{3,}) |(?:确认)?(?P<zh>取消|提交|退款|修改)")
 
@@ -83,6 +84,9 @@ def _whole_answer(run: Run, question: Question, text: str, phrase: Phrase | None
     if question.confirms:
         if agreed is None:
             agreed = {slots.fold(o.title): index == 0 for index, o in enumerate(question.options)}.get(slots.fold(text))
+        if agreed is None and read_yes_no(_HESITATION.sub(" ", text)) is False:
+            # A hesitant no is still a no, though a hesitant yes is no consent.
+            agreed = False
         if agreed is None and not (agreed := _echoes(question, text)):
             return None
         return [
@@ -155,11 +159,14 @@ def likely(run: Run, question: Question, text: str, *, last_resort: bool) -> lis
     placed = _place(run, said, name)
     earlier = {mark.slot for mark in run.frame.marks}
 
-    if corrects and (commands := _correction(run, placed, said, earlier)):
+    if not placed.values and (commands := corrections.named_as_wrong(run, text)):
         return commands
-    if asks and len(text.split()) > 1:
+    if corrects and (commands := corrections.new_value(run, placed, said, earlier)):
+        return commands
+    if asks and len(text.split()) > 1 and not (name in placed.values and _WHAT_ABOUT.fullmatch(placed.rest)):
         return None
-    if corrects and last_resort and question.confirms and (commands := _another_choice(run, said)):
+    reconsiders = last_resort and question.confirms and (corrects or _HESITATION.search(text))
+    if reconsiders and (commands := corrections.another_choice(run, said)):
         return commands
     if slot is None or name is None:
         # At a confirmation, a bare new value is a correction too.
@@ -184,35 +191,6 @@ def likely(run: Run, question: Question, text: str, *, last_resort: bool) -> lis
         )
     if slot.type == "list" and last_resort:
         return [SetSlot(name=name, value=[part.strip() for part in said.replace("，", ",").split(",") if part.strip()])]
-    return None
-
-
-def _correction(run: Run, placed: Placed, said: str, earlier: set[str]) -> list[Command] | None:
-    known = run.definition.slots
-    free = [mark.slot for mark in run.frame.marks if known[mark.slot].is_free_text and not mark.offered]
-    asked = run.frame.question.slot if run.frame.question else None
-    could_be_free = bool(free) or (asked is not None and known[asked].is_free_text)
-    changed = {name: value for name, value in placed.values.items() if name in earlier}
-    # "I meant 1400 High Street" has an order number in it only by accident.
-    if changed and not (could_be_free and placed.other_words > (1 if said[:1].isdigit() else 4)):
-        return _sets(placed.values)
-    if asked is None and len(free) == 1 and said != run.dialogue.text and not cues.is_question(said):
-        # "No, it's flat 5" mends a part of the address, and must not become the whole of it.
-        if 2 * len(said.strip()) < len(str(run.frame.slots.get(free[0]) or "")):
-            return [AskAgain(name=free[0])]
-        return [SetSlot(name=free[0], value=said.strip())]
-    return None
-
-
-def _another_choice(run: Run, said: str) -> list[Command] | None:
-    """Words that name a row of an earlier question. They do not say whether to add it to a list, or to drop it."""
-    steps = run.definition.collects(run.frame.flow)
-    for name in (mark.slot for mark in reversed(run.frame.marks)):
-        if offered := steps[name].choices:
-            rows = dict(enumerate(collecting.rows_of(run, offered)))
-            if found := choices.loosely(said, rows, several=False):
-                is_plain = len(found) == 1 and run.definition.slots[name].type != "list" and not cues.is_negated(said)
-                return [SetSlot(name=name, value=rows[found[0]].value) if is_plain else AskAgain(name=name)]
     return None
 
 

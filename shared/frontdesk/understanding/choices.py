@@ -15,6 +15,9 @@ _TIME = re.compile(
     r"(?<![\d:.])(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? ?(?P<half>[ap])\.?m\b|\b(\d\d?):(\d\d)\b", re.I
 )
 _EVERY = re.compile(r"\b(?:both|all)\b|都|全部|所有", re.IGNORECASE)
+_COUNTS = {"two": 2, "three": 3, "four": 4, "两": 2, "三": 3, "四": 4}
+_COUNTED = re.compile(r"(?:the )?([2-9]|two|three|four|[两三四])(?: |[个件只])", re.IGNORECASE)
+_PARTICLES = re.compile(r"等等|[\W只退要那这个的就是我吧了]")
 _FILLER = frozenset("the a an my one it is for of to i please that this with in on order item just want like".split())
 
 
@@ -34,6 +37,7 @@ def loosely(text: str, rows: Mapping[int, Row], *, several: bool) -> list[int] |
     """
     left, found = dict(rows), []
     for part in filter(None, _PARTS.split(text)) if several else [text]:
+        part = _spelt_out(part, rows)
         if not _words(part) and not read_ordinals(part, len(rows)):
             continue
         named = exactly(part, left if not read_ordinals(part, len(rows)) else rows) or _closest(part, left, several)
@@ -44,7 +48,20 @@ def loosely(text: str, rows: Mapping[int, Row], *, several: bool) -> list[int] |
     return found or None
 
 
+def _spelt_out(text: str, rows: Mapping[int, Row]) -> str:
+    """Chinese is matched in pairs of characters, so a noun of one becomes the pairs in which titles have it."""
+    if not re.fullmatch(r"[\u4e00-\u9fff]", noun := _PARTICLES.sub("", text)):
+        return text
+    pairs = (pair for row in rows.values() for pair in re.findall(rf"[\u4e00-\u9fff]{noun}", row.title))
+    return " ".join(pairs) or text
+
+
 def _closest(text: str, rows: Mapping[int, Row], several: bool) -> list[int] | None:
+    if several and (counted := _COUNTED.match(text)):
+        count = _COUNTS.get(counted[1].lower()) or int(counted[1])
+        # Unless there are that many, the number may be part of a title, as in "2 litre kettle".
+        if len(alike := _closest(f"all {text[counted.end() :]}", rows, several) or []) >= count:
+            return alike[:count]
     said = _words(_TIME.sub(lambda time: _clock(time) if time["half"] else time[0], text))
     scores = {
         index: len(said & _shown(row.title)) + 10 * (bool(value := _words(str(row.value))) and value <= said)

@@ -48,6 +48,12 @@ test_cases:
       - user: no
       - bot: "Total: $0.40."
 
+  - test_case: a count takes that many identical rows
+    steps:
+      - user: fill basket
+      - user: 2 mugs
+      - bot: "So far:\nBlue mug\nBlue mug\nAnything else?"
+
   - test_case: a list cannot be finished empty, and can be taken whole
     steps:
       - user: fill basket

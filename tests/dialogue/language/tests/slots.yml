@@ -14,6 +14,9 @@ test_cases:
       - user: red
       - bot: "Colour: red. Size: large."
 
+  - test_case: a value alone is an answer, even when put as a question
+    steps: [{user: paint it}, {user: "how about green?"}, {bot: "Colour: green."}]
+
   - test_case: ask_before_filling asks although the slot has a value
     slots: {colour: red}
     steps:

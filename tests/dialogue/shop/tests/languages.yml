@@ -38,6 +38,12 @@ test_cases:
       - user: yes
       - status: awaiting_approval
 
+  - test_case: a Chinese noun of one character names a row
+    steps:
+      - user: 查库存
+      - user: 那个灯
+      - bot: L3 有货。
+
   - test_case: an address in Latin letters does not leave Chinese
     steps:
       - user: 修改收货地址 1001

@@ -38,6 +38,16 @@ test_cases:
       - user: 不对，是89号
       - bot: 寄到哪里？
 
+  - test_case: calling an answer wrong asks for it again
+    steps:
+      - user: change the address of order 1001
+      - user: no wait, wrong order
+      - utter: utter_ask_order_id
+      - user: 1002
+      - user: 5 Mill Lane
+      - user: sorry, wrong address
+      - utter: utter_ask_address
+
   - test_case: the model corrects an answer
     steps:
       - user: refund order 1001, it is broken
@@ -61,6 +71,16 @@ test_cases:
       - user: 5 Mill Lane
       - user: yes, cancel it
       - action_not_executed: action_change_address
+      - action_not_executed: action_cancel_order
+
+  - test_case: a hesitant yes is no consent, and a hesitant no declines
+    steps:
+      - user: cancel order 1001
+      - user: hmm wait yes
+      - status: awaiting_confirmation
+      - user: no wait dont
+      - utter: utter_default_declined
+      - user: ok
       - action_not_executed: action_cancel_order
 
   - test_case: an unclear answer to a confirmation is told what would do

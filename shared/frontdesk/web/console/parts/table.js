@@ -7,6 +7,8 @@ import { Outcome } from "./page.js";
 // A filtered page may be empty before the end, so one click reads on a little.
 const PAGES_PER_CLICK = 10;
 const ENOUGH_ROWS = 20;
+// Rows must not move under someone who is about to click. A pointer that only rests there must not stop the news.
+const AIMING_MS = 3000;
 
 export function table(columns, rows) {
   return h(
@@ -22,7 +24,8 @@ const tableRow = (columns, row) =>
 /** A list that the API sends in pages, as `{[key]: rows, next}`. */
 export class PagedTable {
   #outcome = new Outcome();
-  #body = h(".listing");
+  #pointedAt = -Infinity;
+  #body = h(".listing", { onpointermove: () => (this.#pointedAt = performance.now()) });
   #more = h("button", { hidden: true, onclick: () => this.#outcome.attempt(() => this.#showMore()) }, "Show more");
   #state = null;
   element = h(".stack", this.#outcome.element, this.#body, h("div", this.#more));
@@ -49,7 +52,8 @@ export class PagedTable {
   /** Bring the first page up to date, unless that would move what the person is working with. */
   async refresh() {
     const state = this.#state;
-    const isInUse = () => state !== this.#state || state.isLong || this.#body.matches(":focus-within, :has(tbody:hover)");
+    const isAiming = () => performance.now() - this.#pointedAt < AIMING_MS;
+    const isInUse = () => state !== this.#state || state.isLong || isAiming() || this.#body.matches(":focus-within");
     if (isInUse()) return;
     const found = await this.#fetch(state.query, null, 1);
     if (isInUse() || (found.next && found.rows.length < state.rows?.length)) return;

@@ -25,8 +25,8 @@ export async function auditView({ query }) {
       await actionFilter(query.action),
       choice("Entry", "kind", ["decision", "execution", "retry", "settlement", "review"]),
       choice("Decision", "decision", ["approved", "rejected", "expired", "withdrawn"]),
-      field("Staff id", h("input", { name: "who", value: query.who, size: 12 })),
-      field("Approval id", h("input", { name: "approval_id", value: query.approval_id, size: 12 })),
+      field("Staff id", h("input", { name: "who", value: query.who, size: 8 })),
+      field("Approval id", h("input", { name: "approval_id", value: query.approval_id, size: 8 })),
     ],
     (chosen) => list.load(chosen),
   );

@@ -21,7 +21,7 @@ export const turnLink = (conversation, turn, text) => h("a", { href: `#/conversa
 export async function conversationsView({ query }) {
   const columns = [
     ["Message", exchange, "lead"],
-    ["Understood as", understood],
+    ["Understood as", understood, "name"],
     ["When", ({ at }) => relative(at)],
     ["The right flow", labeller],
   ];

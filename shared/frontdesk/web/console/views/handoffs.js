@@ -1,6 +1,7 @@
 // The inbox of conversations that need a person, and the page for answering one.
 
 import { fill, h, sendOnEnter } from "../../common/dom.js";
+import { randomId } from "../../common/http.js";
 import { titleOf } from "../../common/words.js";
 import { path } from "../api.js";
 import { filters, titled } from "../parts/filters.js";
@@ -35,6 +36,7 @@ export async function handoffView({ id, signal, back }) {
   const [top, about] = [h("div"), h("div")];
   const input = h("textarea", { rows: 2, required: true, maxlength: MESSAGE_CHARACTERS, onkeydown: sendOnEnter });
   const composer = h("form.reply", { onsubmit: reply }, field("Reply", input), h("button.primary", "Send"));
+  let unsent = null;
 
   function draw({ status, claimed_by, customer_id, opened_at, summary }) {
     const isMine = status === "claimed" && claimed_by === session.me?.id;
@@ -50,7 +52,10 @@ export async function handoffView({ id, signal, back }) {
     event.preventDefault();
     const text = input.value;
     if (!text.trim()) return;
-    record.act("messages", { text: text.trim() }, () => {
+    // The same words keep their id until they are known to be stored, so sending them again says them once.
+    if (unsent?.text !== text.trim()) unsent = { text: text.trim(), message_id: randomId() };
+    record.act("messages", unsent, () => {
+      unsent = null;
       // The box is cleared only once the reply is stored, and keeps whatever has been typed since.
       input.value = input.value.replace(text, "");
       catchUp();

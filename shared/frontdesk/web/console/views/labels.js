@@ -12,8 +12,8 @@ export async function labelsView() {
   const unlabel = ({ conversation, turn }) => outcome.attempt(() => remove(path`/labels/${conversation}/${turn}`).then(() => list.load()));
   const columns = [
     ["Message", ({ conversation, turn, text }) => turnLink(conversation, turn, text), "lead"],
-    ["Routed to", ({ routed }) => flowName(routed)],
-    ["Label", ({ flow, routed }) => h(flow === routed ? "span" : "b", flowName(flow))],
+    ["Routed to", ({ routed }) => flowName(routed), "name"],
+    ["Label", ({ flow, routed }) => h(flow === routed ? "span" : "b", flowName(flow)), "name"],
     ["By", ({ by }) => personName(by)],
     ["Change", (label) => h("button.link", { onclick: () => unlabel(label) }, "Remove")],
   ];

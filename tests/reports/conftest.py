@@ -1,0 +1,22 @@
+import pytest
+from click.testing import CliRunner
+
+from frontdesk.cli.main import main
+from tests.support.model_server import ModelServer
+
+
+@pytest.fixture
+def model(monkeypatch):
+    with ModelServer() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+def frontdesk(site, tmp_path, monkeypatch):
+    """Runs a command on the site's store."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("store", "cache", "embeddings"):
+        monkeypatch.setenv(f"FRONTDESK_{name.upper()}", str(getattr(site.settings, name)))
+    return lambda *arguments: CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)

@@ -1,0 +1,75 @@
+"""Staff label messages, and the export teaches the assistant."""
+
+import pytest
+import yaml
+
+from tests.support.probes import problem, tiny_shop_with
+
+
+def label_latest(site, flow):
+    [turn] = site.staff().get("/turns", limit=1)["turns"]
+    return site.staff().post("/labels", conversation=turn["conversation"], turn=turn["number"], flow=flow)
+
+
+def teach(site, text, flow, customer="ada"):
+    site.clock.ahead += 1
+    site.customer(customer, str(site.clock.ahead)).say(text)
+    response = label_latest(site, flow)
+    assert response.status_code == 200, response.text
+    return response.json()
+
+
+def exported(site):
+    return site.http.get("/labels/export", headers=site.staff().headers).text
+
+
+def matrix(site):
+    return {(c["labelled"], c["routed"]): c["count"] for c in site.staff().get("/reports/intents")["intents"]}
+
+
+def test_the_confusion_matrix_follows_labels_as_they_are_set_changed_and_removed(site):
+    teach(site, "I want a refund", "refund_order")
+    label = teach(site, "where is my order", "change_address")
+    assert matrix(site) == {("refund_order", "refund_order"): 1, ("change_address", "track_order"): 1}
+    site.sweep(after=120)
+    label_latest(site, None)
+    assert matrix(site) == {("refund_order", "refund_order"): 1, (None, "track_order"): 1}
+    site.http.delete(f"/labels/{label['conversation']}/{label['turn']}", headers=site.staff().headers)
+    assert matrix(site) == {("refund_order", "refund_order"): 1}
+
+
+def test_an_export_dropped_into_the_folder_teaches_the_assistant_and_tests_it(site, frontdesk, tmp_path):
+    # The later ones would mean something else to YAML, or to the loader, if they were not kept as text.
+    missed = ["zzyzx kaput", "东西坏了", "gimme: my #dosh [now]", "${HOME} ${UNSET_NAME} {kaput}", "/kaput 'x'"]
+    for text in missed:
+        assert teach(site, text, "refund_order")["routed"] is None
+    teach(site, "sing me a sea shanty", None)
+    lessons = exported(site)
+    assert sorted(yaml.safe_load(lessons)["examples"]["refund_order"]) == sorted(missed)
+
+    (folder := tmp_path / "flows").mkdir()
+    tiny_shop_with(folder, {"learned.yml": lessons})
+    result = frontdesk("test", folder)
+    assert result.exit_code == 0 and "6 passed" in result.output, result.output
+    site.restart(folder)
+    assert site.customer("ben").say("zzyzx kaput")["answer"] == "What is the order number?"
+    assert yaml.safe_load(exported(site)) == {"examples": {}, "test_cases": []}
+
+    tiny_shop_with(folder, {"learned.yml": yaml.safe_dump(yaml.safe_load(lessons) | {"examples": {}})})
+    assert frontdesk("test", folder).exit_code == 1
+
+
+def test_an_export_is_masked_and_forgets_a_customer_who_was_erased(site):
+    teach(site, "zzyzx kaput, mail ada@example.com", "refund_order")
+    assert "zzyzx kaput" in exported(site) and "ada@example.com" not in exported(site)
+    site.customer().request("DELETE", "/me")
+    assert "zzyzx" not in exported(site)
+
+
+@pytest.mark.parametrize(("flow", "cause"), [("no_such_flow", "/labels/flows"), ("track_order", "typed")])
+def test_only_a_typed_message_and_a_real_flow_make_a_label(site, flow, cause):
+    ada = site.customer()
+    ada.say("I want a refund", "1001")
+    site.clock.ahead += 1
+    ada.press("damaged")
+    assert cause in problem(label_latest(site, flow), 422)

@@ -1,0 +1,166 @@
+"""What staff do in the console."""
+
+import csv
+
+import pytest
+import yaml
+from playwright.sync_api import expect
+
+from tests.support.probes import tiny_shop_with
+from tests.web.pages import Console, lose_replies
+
+pytestmark = pytest.mark.slow
+
+
+def test_a_patch_may_lower_the_amount_and_a_refused_one_loses_nothing(chat, console, backend):
+    chat.ask_for_refund()
+    console.open_row("1001")
+    console.field("Comment").fill("Only the lid was broken.")
+    console.field("Amount to approve").fill("80")
+    console.button("Approve").click()
+    console.shows("at most the confirmed 59.90")
+
+    console.field("Amount to approve").fill("20")
+    console.button("Approve").click()
+    console.shows("The customer confirmed $59.90")
+    console.shows("Only the lid was broken.")
+    chat.shows("Refunded $20.00 for order 1001.")
+    assert [call.body["amount"] for call in backend.effects] == ["20.00"]
+
+
+def test_whoever_loses_a_race_is_told_who_won(site, console, backend):
+    approval = site.customer().ask_for_refund()
+
+    def overtake(route):
+        assert site.staff(subject="grace").decide(approval, "rejected").status_code == 200
+        route.continue_()
+
+    console.page.route("**/decision", overtake)
+    console.open_row("1001")
+    console.button("Approve").click()
+    console.shows("it was rejected by grace")
+    expect(console.button("Approve")).to_have_count(0)
+    assert backend.writes == []
+
+
+def test_an_open_approval_shows_a_decision_made_elsewhere(site, console):
+    approval = site.customer().ask_for_refund()
+    console.open_row("1001")
+    site.staff(subject="grace").decide(approval)
+    console.shows("it was approved by grace")
+    expect(console.log).to_contain_text("Refunded $59.90")
+
+
+def test_a_reviewer_whose_tier_is_too_low_is_told_who_can_decide(site, console):
+    site.customer().ask_for_refund("1002")
+    console.open_row("Needs someone else")
+    console.shows("does not cover 450.00 USD. It needs supervisor or finance.")
+    expect(console.button("Approve")).to_be_disabled()
+
+
+def test_an_assignment_can_be_filtered_for_and_the_filter_survives_a_reload(site, console):
+    site.customer("ada").ask_for_refund()
+    site.customer("ben").ask_for_refund()
+    console.open_row("ben")
+    console.button("Take it").click()
+    expect(console.button("Unassign")).to_be_visible()
+    console.go("Approvals")
+    expect(console.rows).to_have_count(2)
+    console.field("Assigned to").select_option("Me")
+    console.page.reload()
+    expect(console.rows).to_have_count(1)
+    expect(console.rows).to_contain_text("ben")
+
+
+def test_new_requests_appear_under_a_resting_pointer(site, console):
+    site.customer("ada").ask_for_refund()
+    console.rows.first.hover()
+    site.customer("ben").ask_for_refund()
+    expect(console.rows).to_have_count(2)
+
+
+def test_a_failed_write_is_sent_again(site, console, backend):
+    backend.script.append(409)
+    site.staff().decide(site.customer().ask_for_refund())
+    console.go("Failed")
+    console.open_row("1001")
+    console.button("Send again").click()
+    expect(console.page.get_by_role("heading", level=1)).to_contain_text("Succeeded")
+    assert len(backend.effects) == 1
+
+
+def test_a_sampled_write_is_reviewed(open_site, backend, publish, new_tab, tmp_path):
+    shop = tiny_shop_with(tmp_path, {}) / "tiny_shop.yml"
+    shop.write_text(shop.read_text().replace("effect: write", "effect: write\n    review_sample: 1"))
+    site = open_site(shop)
+    console = Console.open(new_tab(), publish(site), "Support")
+    site.customer().say("change my address", "1003", "7 Mill Lane", "yes")
+    console.go("Reviews")
+    console.open_row("Change address")
+    console.button("Flag it").click()
+    console.shows("You flagged it.")
+    assert [entry["result"] for entry in site.staff().get("/audit", kind="review")["entries"]] == ["flagged"]
+
+
+def test_a_person_takes_a_conversation_answers_and_hands_it_back(chat, console):
+    chat.say("I want to talk to a person")
+    console.go("Handoffs")
+    console.open_row("ada")
+    console.button("Claim").click()
+    console.field("Reply").fill("Hello, this is Sam.")
+    console.field("Reply").press("Enter")
+    expect(chat.page.locator(".message.staff")).to_contain_text("Hello, this is Sam.")
+    expect(console.field("Reply")).to_be_empty()
+
+    chat.say("The box was empty.")
+    expect(console.log).to_contain_text("The box was empty.")
+    console.button("Hand back to the assistant").click()
+    expect(console.field("Reply")).to_be_hidden()
+    chat.say("where is my order")
+    chat.shows("What is the order number?")
+
+
+def test_a_staff_reply_that_is_sent_again_is_said_once(site, console):
+    (ada := site.customer()).say("I want to talk to a person")
+    console.go("Handoffs")
+    console.open_row("ada")
+    console.button("Claim").click()
+    restore = lose_replies(console.page, "**/messages")
+    console.field("Reply").fill("One moment.")
+    console.button("Send").click()
+    console.shows("The server did not answer.")
+    restore()
+    console.button("Send").click()
+    expect(console.field("Reply")).to_be_empty()
+    assert ada.transcript().count("One moment.") == 1
+
+
+def test_a_missed_message_is_labelled_charted_and_exported(site, console):
+    site.customer().say("zzyzx kaput")
+    console.go("Conversations")
+    console.field("The right flow").select_option("refund_order")
+    console.button("Label").click()
+    console.shows("Labelled refund_order")
+
+    console.go("Reports")
+    matrix = console.page.get_by_role("group", name="Confusion matrix")
+    expect(matrix.locator("tbody tr").filter(has_text="refund_order").locator(".wrong")).to_have_text("1")
+
+    console.go("Labels")
+    with console.page.expect_download() as saved:
+        console.button("Export examples and tests").click()
+    assert yaml.safe_load(saved.value.path().read_bytes())["examples"] == {"refund_order": ["zzyzx kaput"]}
+    console.button("Remove").click()
+    console.shows("No message has a label yet.")
+
+
+def test_the_audit_search_is_saved_as_csv(site, console):
+    site.staff().decide(site.customer("ada").ask_for_refund())
+    site.staff().decide(site.customer("ben").ask_for_refund(), "rejected", comment="已经退过了")
+    console.go("Audit")
+    console.page.get_by_role("combobox", name="Decision").select_option("Rejected")
+    expect(console.rows).to_have_count(1)
+    with console.page.expect_download() as saved:
+        console.button("Export CSV").click()
+    rows = csv.DictReader(saved.value.path().read_text("utf-8-sig").splitlines())
+    assert [row["comment"] for row in rows] == ["已经退过了"]

@@ -1,0 +1,129 @@
+"""What customers do in the widget."""
+
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.pages import Chat, lose_replies
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def chat_without_socket(site, publish, new_tab):
+    return Chat.open(new_tab(), publish(site, sockets=False))
+
+
+def test_a_reload_keeps_the_history_and_the_open_question(chat):
+    chat.say("I want a refund", "1001")
+    chat.page.reload()
+    expect(chat.said).to_have_text(["I want a refund", "1001"])
+    chat.press("damaged")
+    chat.shows("Refund $59.90 for order 1001")
+    expect(chat.button("wrong item")).to_be_hidden()
+
+
+def test_the_next_customer_on_the_same_browser_starts_afresh(chat, url):
+    chat.say("I want a refund")
+    ben = Chat.open(chat.page, url, "customer=ben")
+    ben.say("where is my order")
+    expect(ben.said).to_have_text(["where is my order"])
+
+
+@pytest.mark.parametrize("recover", [lambda chat: chat.button("Try again").click(), lambda chat: chat.page.reload()])
+def test_a_confirmation_whose_replies_were_lost_acts_once(chat_without_socket, backend, recover):
+    chat = chat_without_socket
+    chat.say("change my address", "1003", "7 Mill Lane")
+    restore = lose_replies(chat.page, "**/chat")
+    chat.button("Confirm").click()
+    chat.shows("Trying again is safe.")
+    restore()
+    recover(chat)
+    expect(chat.page.get_by_text("Order 1003 now goes to 7 Mill Lane.")).to_have_count(1)
+    expect(chat.page.locator(".outgoing")).to_have_count(0)
+    expect(chat.said).to_have_text(["change my address", "1003", "7 Mill Lane", "Confirm"])
+    assert len(backend.writes) == 1
+
+
+def test_an_outcome_arrives_without_a_socket(site, chat_without_socket):
+    chat_without_socket.ask_for_refund()
+    [pending] = site.staff().get("/approvals")["approvals"]
+    site.staff().decide(pending["approval_id"], "rejected")
+    expect(chat_without_socket.page.locator(".badge")).to_have_text("Declined")
+
+
+def test_a_request_is_withdrawn_from_its_card(site, chat):
+    chat.ask_for_refund()
+    chat.button("Withdraw request").click()
+    expect(chat.page.locator(".badge")).to_have_text("Withdrawn")
+    assert len(site.staff().get("/approvals", status="withdrawn")["approvals"]) == 1
+
+
+def test_enter_does_not_send_while_an_input_method_is_composing(url, new_tab):
+    chat = Chat.open(new_tab(), url, "language=zh")
+    chat.page.get_by_placeholder("请输入消息").click()
+    keyboard = chat.page.context.new_cdp_session(chat.page)
+    keyboard.send("Input.imeSetComposition", {"text": "tuikuan", "selectionStart": 7, "selectionEnd": 7})
+    keyboard.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 13})
+    keyboard.send("Input.insertText", {"text": "退款"})
+    # Safari's Enter comes after the composition has ended.
+    keyboard.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 229})
+    expect(chat.input).to_have_value("退款")
+    chat.input.press("Enter")
+    expect(chat.said).to_have_text(["退款"])
+
+
+def test_a_message_that_is_too_long_stays_in_the_box(chat):
+    chat.type("a" * 4001)
+    chat.shows("The limit is 4,000 characters.")
+    expect(chat.input).to_have_value("a" * 4001)
+
+
+def test_a_thumb_down_and_its_comment_reach_staff(site, chat):
+    chat.say("where is my order", "1003")
+    chat.button("Not helpful").click()
+    chat.page.get_by_label("What went wrong?").fill("It gave no date.")
+    chat.button("Send feedback").click()
+    chat.shows("Thank you.")
+    [turn] = site.staff().get("/turns", show="unhelpful")["turns"]
+    assert (turn["number"], turn["feedback"]["comment"]) == (2, "It gave no date.")
+
+
+@pytest.fixture
+def storefront(tmp_path):
+    """A shop's own site on another origin: its URL, and the folder that it serves."""
+    (folder := tmp_path / "storefront").mkdir()
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", folder
+        server.shutdown()
+
+
+def test_one_script_tag_works_by_keyboard_on_a_strict_page_elsewhere(storefront, open_site, backend, publish, new_tab):
+    origin, folder = storefront
+    site = open_site(cors_origins=origin)
+    api = publish(site, demo=False)
+    policy = f"default-src 'self'; script-src {api}; style-src {api}; connect-src 'self' {api} ws{api[4:]}"
+    (folder / "token").write_text(site.desk.tokens.issue("ada") + "\n")
+    (folder / "index.html").write_text(
+        f'<!doctype html><html lang="en"><meta http-equiv="Content-Security-Policy" content="{policy}">'
+        f'<script src="{api}/widget.js" data-token-url="/token" data-title="Ask us" async></script>'
+    )
+    chat = Chat(new_tab())
+    chat.page.goto(origin)
+    chat.button("Open chat").wait_for()
+    chat.page.keyboard.press("Tab")
+    chat.page.keyboard.press("Enter")
+    expect(chat.page.get_by_role("dialog", name="Ask us")).to_be_visible()
+    expect(chat.input).to_be_focused()
+    chat.ask_for_refund()
+    chat.page.keyboard.press("Escape")
+    expect(chat.button("Open chat")).to_be_focused()
+
+    [pending] = site.staff().get("/approvals")["approvals"]
+    site.staff().decide(pending["approval_id"])
+    chat.button("Open chat: new message").click()
+    chat.shows("Refunded $59.90 for order 1001.")
