@@ -23,11 +23,11 @@ def test_a_changed_mind_is_counted_once_and_a_comment_keeps_the_rating(site):
     assert verdicts(site) == (1, 0)
     site.sweep(after=120)
     rate(ada, message_id=answer, rating=1)
-    rate(ada, message_id=answer, comment="slow; write to ada@example.com")
+    rate(ada, message_id=answer, comment="slow; call +1 415 555 0134")
     assert verdicts(site) == (0, 1)
     [turn] = site.staff().get("/turns", show="unhelpful")["turns"]
     assert (turn["number"], turn["feedback"]["rating"]) == (1, 1)
-    assert turn["feedback"]["comment"].startswith("slow") and "ada@example.com" not in turn["feedback"]["comment"]
+    assert turn["feedback"]["comment"] == "slow; call [phone ending 0134]"
 
 
 @pytest.mark.parametrize(

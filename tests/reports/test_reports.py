@@ -18,7 +18,7 @@ def section(site, name, **range_):
 
 
 def a_days_work(site):
-    """One refund paid after two minutes, one rejected after twelve, one order tracked, and one given up for a person."""
+    """One refund paid after two minutes, one rejected after twelve, one order tracked, and one handed over."""
     paid, rejected = (site.customer(name).ask_for_refund() for name in ("ada", "ben"))
     site.clock.ahead += 120
     site.staff().decide(paid)

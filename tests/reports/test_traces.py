@@ -28,24 +28,24 @@ def test_a_refunds_traces_follow_it_from_the_route_to_the_payment(site):
 
 def test_a_trace_and_the_report_count_the_models_work(open_site, backend, model):
     site = open_site(model="bedrock:test")
-    model.play(understood({"command": "fly"}), understood({"command": "trigger_flow", "flow": "track_order"}))
+    model.play(understood({"command": "fly"}, {"command": "trigger_flow", "flow": "track_order"}))
     site.customer().say("zzyzx kaput", "1003")
     trace = site.staff().get("/turns", show="routed")["turns"][0]["trace"]
     assert (trace["rung"], trace["confidence"], trace["reason"]) == ("model", 0.9, "asks after a parcel")
-    assert (trace["model_calls"], trace["input_tokens"], len(trace["schema_errors"])) == (2, 2 * INPUT_TOKENS, 1)
+    assert (trace["model_calls"], trace["input_tokens"], len(trace["schema_errors"])) == (1, INPUT_TOKENS, 1)
 
     usage = site.staff().get("/reports/usage")["usage"]
     assert usage["share_without_model"] == 0.5
-    assert usage["tokens_per_conversation"] == 2 * (INPUT_TOKENS + OUTPUT_TOKENS)
+    assert usage["tokens_per_conversation"] == INPUT_TOKENS + OUTPUT_TOKENS
 
 
 def test_staff_read_turns_with_personal_data_masked(site):
-    site.customer().say("I want to talk to a person", "write to ada@example.com or call +1 415 555 0134")
+    site.customer().say("I want to talk to a person", "please call +1 415 555 0134")
     [handoff] = site.staff().get("/handoffs")["handoffs"]
     for path in ("/turns", f"/handoffs/{handoff['handoff_id']}/turns"):
         shown = json.dumps(site.staff().get(path))
-        assert "write to" in shown and '"escalation": "requested"' in shown
-        assert "ada@example.com" not in shown and "415 555" not in shown
+        assert "please call [phone ending 0134]" in shown and '"escalation": "requested"' in shown
+        assert "415 555" not in shown
 
 
 def test_the_latest_turns_come_in_pages_newest_first(site):

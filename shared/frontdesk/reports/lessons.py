@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,8 +15,10 @@ from frontdesk.reports.labels import Label
 
 _HEADING = """\
 # Messages that staff labelled in the console. Put this file in the assistant's folder.
-# These are customers' words: numbers are masked, but read them for names and addresses before you commit them.
+# These are customers' words: numbers and emails are masked, but check for names and addresses.
 """
+# Staff may read an email address, but this file goes into a repository.
+_EMAIL = re.compile(r"[\w.%+-]{1,64}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
 
 
 def lessons_file(labels: Iterable[Label], assistant: Assistant) -> str:
@@ -25,7 +28,7 @@ def lessons_file(labels: Iterable[Label], assistant: Assistant) -> str:
     cases: list[dict[str, Any]] = []
     seen: set[str] = set()
     for label in labels:
-        text = " ".join(label.text.split())
+        text = _EMAIL.sub("someone@example.org", " ".join(label.text.split()))
         is_repeat, is_gone = text.casefold() in seen, label.flow is not None and label.flow not in known
         seen.add(text.casefold())
         if is_repeat or is_gone:
