@@ -59,7 +59,7 @@ def build_layer(project: Path, output: Path) -> int:
     size = _require_room(output)
     if target.runs_here:
         failure = f"The assistant does not load in the layer. Add what its actions import to {_OWN_REQUIREMENTS}."
-        trial = [python, "-S", "-B", "-P", "-c", _TRIAL, output / ASSISTANT]
+        trial: list[str | Path] = [python, "-S", "-B", "-P", "-c", _TRIAL, output / ASSISTANT]
         run(trial, failure, os.environ | {"PYTHONPATH": str(libraries)})
     return size
 

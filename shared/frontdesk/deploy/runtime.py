@@ -45,7 +45,7 @@ def prepare_snapshot(desk: Desk) -> None:
 
         # Our ids come from the kernel, which Lambda reseeds. LangGraph's come from `random`.
         random.seed()
-        parameters.clear_caches()
+        parameters.clear_caches()  # type: ignore[no-untyped-call]
         for part in (desk.store, *desk.models.all):
             if reconnect := getattr(part, "reconnect", None):
                 reconnect()
