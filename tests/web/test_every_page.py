@@ -44,7 +44,8 @@ def test_a_page_loads_only_its_own_files_and_cannot_turn_text_into_markup(url, n
 
 def faults_of(page):
     """What axe calls serious or worse, and whether the page scrolls sideways."""
-    found = Axe().run(page).response["violations"]
+    # To preload style sheets, axe would copy them inline, which the policy forbids.
+    found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
     serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
     faults = [(page.url, fault["id"], [node["html"] for node in fault["nodes"]]) for fault in serious]
     is_wide = page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]
