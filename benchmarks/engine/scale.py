@@ -60,4 +60,6 @@ def _filled(data: Path, folder: Path, factor: int) -> Site:
     site = Site(assistant, store=f"sqlite:///{folder}/site.db", cache=folder / "cache")
     for number in range(_CONVERSATIONS * factor):
         site.customer(f"waiting-{number}").ask_for_refund()
+    # Or the timed sweeps would still be counting these turns into the reports.
+    site.sweep(after=120)
     return site

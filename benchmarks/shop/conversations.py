@@ -5,6 +5,7 @@ The model is a stand-in on loopback that answers from Bitext's labels, so this c
 
 import os
 import random
+import re
 from pathlib import Path
 from unittest import mock
 
@@ -88,7 +89,7 @@ def _converse(site, model, subject, text, flow, choose) -> list[int]:
     customer, counts = site.customer(subject), []
     for _ in range(_LONGEST):
         understood = Reply(arguments={"commands": [command], "confidence": 0.9, "reason": "labelled"})
-        model.default = lambda request, reply=understood: reply if '"understand"' in request.text else Reply(text="")
+        model.default = lambda request, reply=understood: reply if '"understand"' in request.text else _cited(request)
         before = len(model.requests)
         reply = customer.say(text)
         counts.append(len(model.requests) - before)
@@ -103,3 +104,8 @@ def _converse(site, model, subject, text, flow, choose) -> list[int]:
         else:
             break
     return counts
+
+
+def _cited(request) -> Reply:
+    first = re.search(r'"id": "(.+?)"', request.body["messages"][-1]["content"][0]["text"])[1]
+    return Reply(arguments={"answer": "The policy covers it.", "citations": [first]})

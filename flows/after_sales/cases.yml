@@ -84,6 +84,13 @@ flows:
       - I intend to bring a claim against the shop
       - put my grievance on record
       - where can I raise a complaint about this shop
+      - who do I complain to
+      - lodging a complaint
+      - I have a complaint about your company
+      - file a consumer claim against your business
+      - I'm not satisfied with your service and want it recorded
+      - can you help with submitting a complaint
+      - what is your complaints procedure, I want to use it
       - 我要投诉
       - 你们的服务太差了
       - 快递员态度很差
@@ -121,6 +128,17 @@ flows:
       - something went wrong while paying
       - I've forgotten my password
       - signing up doesn't work
+      - I have trouble paying
+      - there's a problem with my payment
+      - reporting a payment error
+      - I'm locked out and need a password reset
+      - how can I get back into my account, the password is lost
+      - help with recovering a password
+      - the PIN for my account is gone
+      - I get an error when I register
+      - I ran into trouble with registration
+      - reporting a sign-up problem
+      - something is wrong and support should look into it
       - 提交工单
       - 我要反馈一个问题
       - 付款一直失败

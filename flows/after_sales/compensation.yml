@@ -52,6 +52,9 @@ flows:
       - claim compensation for order 1002
       - my order came late
       - the mixer turned up a week late
+      - what will you do about the delay
+      - can I get something back for a late delivery
+      - I deserve compensation for the damaged box
       - 我要申请补偿
       - 快递迟到了，要赔偿
       - 包裹破损，能补偿吗

@@ -81,6 +81,14 @@ flows:
       - a refund for my mixer please
       - I'm sending the pan back
       - I'd like a refund on the mugs
+      - how do I go about getting refunded
+      - I need my money returned
+      - requesting a refund
+      - could you help with getting the money back
+      - is it possible to have this refunded
+      - I'd like to be reimbursed
+      - where can I apply for a refund
+      - pay me back for this
       - 我要退款
       - 申请退货
       - 东西坏了，我想退钱
@@ -124,6 +132,13 @@ flows:
       - any update on the refund I asked for
       - track my reimbursement
       - did my refund go through
+      - tracking a refund
+      - I'd like to check on my refund
+      - is there any news about the refund
+      - how far along is my reimbursement
+      - can you look up the current state of the refund
+      - has anything changed with my refund
+      - the refund hasn't reached my card yet
       - 退款到账了吗
       - 查询退款进度
       - 我的退款怎么还没到

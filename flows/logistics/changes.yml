@@ -84,6 +84,8 @@ flows:
       - update who the order is for
       - correct the recipient
       - change the name too
+      - someone else should sign for it
+      - address the parcel to my husband
       - 修改收件人
       - 收件人名字写错了
       - 换一个人收货
@@ -110,6 +112,8 @@ flows:
       - update the contact number for the delivery
       - the courier should call a different number
       - correct my telephone number
+      - use another phone number for this order
+      - edit the mobile number that the courier has
       - 修改手机号
       - 电话号码填错了
       - 我换手机号了
@@ -139,6 +143,13 @@ flows:
       - my address needs correcting
       - deliver to a new address
       - there's a mistake in my street or postcode
+      - editing the shipping address
+      - I need help with modifying my delivery address
+      - how do I enter another address for delivery
+      - add a different shipping address
+      - I'd like to set a new delivery address
+      - I'm having trouble updating the address
+      - the address on my order isn't right
       - 修改收货地址
       - 地址写错了
       - 我搬家了，要换地址

@@ -65,6 +65,14 @@ flows:
       - has the mixer shipped yet
       - where is the lamp I ordered
       - when is my pan coming
+      - I'd like to track an order
+      - tracking my latest order
+      - could you help with tracking a purchase
+      - how can I see the status of my order
+      - look up where my package is
+      - check my order's progress
+      - how soon will the item be here
+      - what day is my delivery expected
       - 我的快递到哪了
       - 查一下物流
       - 订单发货了吗

@@ -93,6 +93,12 @@ flows:
       - cancel 1004
       - cancel that one
       - cancel the pan I just ordered
+      - how do I go about cancelling an order
+      - cancelling my latest order
+      - I have a question about cancelling the order I placed
+      - I no longer want this order
+      - I'm having trouble cancelling my purchase
+      - please withdraw my order
       - 取消订单
       - 我要取消订单 1004
       - 下错单了，帮我取消

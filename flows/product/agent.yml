@@ -88,6 +88,22 @@ flows:
       - what does the warranty cover
       - is there a fee for cancelling
       - do you do exchanges
+      - let me read the refund policy
+      - when am I entitled to a refund
+      - in which situations do you give money back
+      - do you have a money-back guarantee
+      - how long does a refund normally take
+      - what shipping options are there
+      - show me the delivery methods on offer
+      - which kinds of delivery can I pick
+      - what are your usual delivery times
+      - what ways are there to pay
+      - I'd like to see the payment options
+      - list the accepted methods of payment
+      - do you take credit cards
+      - I'd like to look up the cancellation charges
+      - is there a penalty if I cancel
+      - how long is the warranty
       - 退货政策是什么
       - 运费是多少
       - 一般几天能送到

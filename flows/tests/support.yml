@@ -68,3 +68,14 @@ test_cases:
       - bot_uttered: {text_matches: 电热水壶.*有货}
       - user: 运费是多少
       - bot_uttered: {text_matches: 运费}
+
+  - test_case: asking how to do something starts the flow that does it
+    steps:
+      - user: how can I report that a payment failed?
+        assertions:
+          - flow_started: open_ticket
+
+  - test_case: somebody means a person
+    steps:
+      - user: I want to talk to somebody
+      - utter: utter_default_handoff

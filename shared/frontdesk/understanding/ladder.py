@@ -30,6 +30,8 @@ _PLAUSIBLE = 0.02
 _OFFERED = 3
 _ALTERNATIVES = 5
 _OWN_MATTER = re.compile(r"\b(my|mine|me)\b|\d|我的|帮我", re.IGNORECASE)
+# Whoever asks how to do what a flow does is better served by the flow than by a passage about it.
+_HOW_TO = re.compile(r"\bhow (?:to|(?:do|can|could) i)\b|\bwhat do i (?:have|need) to do\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,7 +163,7 @@ class Ladder:
         """With no model to ask: the best flow if it is good enough, a passage if there is one, or else buttons."""
         best, tiers, aside = self._best, self.dialogue.assistant.spec.confidence, self._prediction.aside
         asks, strong = cues.is_question(self.text), best.score >= tiers.dispatch and not aside
-        general = asks and not _OWN_MATTER.search(self.text)
+        general = asks and not _OWN_MATTER.search(self.text) and not (strong and _HOW_TO.search(self.text))
         search = SearchKnowledge(query=self.heard.text)
         is_open = self.dialogue.conversation.question is not None
         if not strong and mentions_wanting_a_person(self.text):
