@@ -64,6 +64,18 @@ def metered(latency: float = 0) -> Iterator[Meter]:
         yield meter
 
 
+@contextmanager
+def delayed(seconds: float) -> Iterator[None]:
+    """Every AWS call takes this much longer, as across a network."""
+
+    def call(client, operation, request):
+        time.sleep(seconds)
+        return _send(client, operation, request)
+
+    with mock.patch.object(BaseClient, "_make_api_call", call):
+        yield
+
+
 _tables: dict[str, dict] = {}
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
@@ -20,9 +21,12 @@ Handler = Callable[[dict[str, Any], "LambdaContext"], dict[str, Any]]
 
 _HEAD_START_SECONDS = 5
 _SWEEP_SECONDS = 55
+# At Python's default, a sixth of a cold start goes on looking for garbage among newly imported modules.
+_OBJECTS_PER_COLLECTION = 50_000
 
 
 def api_handler(side: Literal["customer", "staff"]) -> Handler:
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     from mangum import Mangum
 
     from frontdesk.api.apps import build_app, customer_routers, staff_routers
@@ -44,6 +48,7 @@ def api_handler(side: Literal["customer", "staff"]) -> Handler:
 
 
 def expire_handler() -> Handler:
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     prepare_environment()
     desk = Desk(Settings.load())
 
