@@ -72,8 +72,8 @@ _NO = (
 _PERSON = (
     r"(?:(?:a|an|the|some|your|one of your) )?(?:(?:real|live|actual|human|customer|service|support|care) ){0,3}"
     r"(?:humans?(?: being)?|person|people|agents?|operators?|representatives?|manager|supervisor|advis[eo]rs?"
-    r"|staff(?: member)?|member of staff|employee|some(?:one|body)(?: real| else)?|customer (?:service|support|care|assistance)"
-    r"|support(?: team)?|live chat|human (?:help|assistance))"
+    r"|staff(?: member)?|member of staff|employee|some(?:one|body)(?: real| else)?"
+    r"|customer (?:service|support|care|assistance)|support(?: team)?|live chat|human (?:help|assistance))"
     r"(?: (?:from|in|at|on) (?:your |the )?(?:customer )?(?:team|support|service|staff))?"
 )
 _WISH = (
