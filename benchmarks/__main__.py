@@ -1,6 +1,7 @@
 """Runs benchmarks and prints one table. docs/benchmarks.md has the methods."""
 
 import argparse
+import multiprocessing
 import os
 from importlib import import_module
 from pathlib import Path
@@ -36,10 +37,19 @@ def main() -> None:
         del os.environ[name]
     os.environ.update(OFFLINE_AWS, AWS_ENDPOINT_URL="http://127.0.0.1:9", LANGSMITH_TRACING="false")
 
-    print("| Figure | Target | Measured |\n|---|---|---|")
+    print("| Figure | Target | Measured |\n|---|---|---|", flush=True)
     for name in arguments.names or BENCHMARKS:
-        for figure in import_module(f"benchmarks.{BENCHMARKS[name]}").measure(arguments.data.resolve()):
-            print(f"| {' | '.join(figure)} |", flush=True)
+        # A process each, because a handler sets up logs and metrics for its whole process.
+        process = multiprocessing.get_context("fork").Process(target=_report, args=(name, arguments.data.resolve()))
+        process.start()
+        process.join()
+        if process.exitcode:
+            parser.exit(1, f"The benchmark {name} failed.\n")
+
+
+def _report(name: str, data: Path) -> None:
+    for figure in import_module(f"benchmarks.{BENCHMARKS[name]}").measure(data):
+        print(f"| {' | '.join(figure)} |", flush=True)
 
 
 main()

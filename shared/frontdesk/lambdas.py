@@ -21,12 +21,10 @@ Handler = Callable[[dict[str, Any], "LambdaContext"], dict[str, Any]]
 
 _HEAD_START_SECONDS = 5
 _SWEEP_SECONDS = 55
-# At Python's default, a sixth of a cold start goes on looking for garbage among newly imported modules.
-_OBJECTS_PER_COLLECTION = 50_000
 
 
 def api_handler(side: Literal["customer", "staff"]) -> Handler:
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    gc.disable()
     from mangum import Mangum
 
     from frontdesk.api.apps import build_app, customer_routers, staff_routers
@@ -48,7 +46,7 @@ def api_handler(side: Literal["customer", "staff"]) -> Handler:
 
 
 def expire_handler() -> Handler:
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    gc.disable()
     prepare_environment()
     desk = Desk(Settings.load())
 
@@ -73,5 +71,9 @@ def _observed(handler: Callable[[Any, Any], dict[str, Any]]) -> Handler:
         finally:
             if metrics.metric_set:
                 metrics.flush_metrics()
+            # A cold start runs with the collector off: what it imports is never garbage, then or later.
+            if not gc.isenabled():
+                gc.freeze()
+                gc.enable()
 
     return observed
