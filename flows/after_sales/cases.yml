@@ -87,7 +87,7 @@ flows:
       - who do I complain to
       - lodging a complaint
       - I have a complaint about your company
-      - file a consumer claim against your business
+      - this has gone on long enough, I'm complaining officially
       - I'm not satisfied with your service and want it recorded
       - can you help with submitting a complaint
       - what is your complaints procedure, I want to use it
@@ -130,14 +130,13 @@ flows:
       - signing up doesn't work
       - I have trouble paying
       - there's a problem with my payment
-      - reporting a payment error
+      - my payment went wrong and someone should know
       - I'm locked out and need a password reset
       - how can I get back into my account, the password is lost
-      - help with recovering a password
-      - the PIN for my account is gone
+      - the password reset email never came
       - I get an error when I register
       - I ran into trouble with registration
-      - reporting a sign-up problem
+      - the sign-up form keeps rejecting me
       - something is wrong and support should look into it
       - 提交工单
       - 我要反馈一个问题

@@ -84,7 +84,7 @@ flows:
       - how do I go about getting refunded
       - I need my money returned
       - requesting a refund
-      - could you help with getting the money back
+      - it's no good, so I'd like the money back
       - is it possible to have this refunded
       - I'd like to be reimbursed
       - where can I apply for a refund
@@ -132,11 +132,11 @@ flows:
       - any update on the refund I asked for
       - track my reimbursement
       - did my refund go through
-      - tracking a refund
-      - I'd like to check on my refund
-      - is there any news about the refund
+      - you promised a refund last week, what happened to it
+      - just checking in about that refund
+      - have you processed the refund yet
       - how far along is my reimbursement
-      - can you look up the current state of the refund
+      - is my refund still pending
       - has anything changed with my refund
       - the refund hasn't reached my card yet
       - 退款到账了吗

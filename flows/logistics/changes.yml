@@ -143,11 +143,11 @@ flows:
       - my address needs correcting
       - deliver to a new address
       - there's a mistake in my street or postcode
-      - editing the shipping address
+      - edit where this is being shipped
       - I need help with modifying my delivery address
       - how do I enter another address for delivery
       - add a different shipping address
-      - I'd like to set a new delivery address
+      - use my work address for this delivery
       - I'm having trouble updating the address
       - the address on my order isn't right
       - 修改收货地址

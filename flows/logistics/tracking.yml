@@ -65,8 +65,8 @@ flows:
       - has the mixer shipped yet
       - where is the lamp I ordered
       - when is my pan coming
-      - I'd like to track an order
-      - tracking my latest order
+      - give me tracking for the thing I bought
+      - track the order from Monday
       - could you help with tracking a purchase
       - how can I see the status of my order
       - look up where my package is

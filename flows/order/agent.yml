@@ -94,8 +94,8 @@ flows:
       - cancel that one
       - cancel the pan I just ordered
       - how do I go about cancelling an order
-      - cancelling my latest order
-      - I have a question about cancelling the order I placed
+      - I'm cancelling, I found it cheaper
+      - could the order from this morning still be cancelled
       - I no longer want this order
       - I'm having trouble cancelling my purchase
       - please withdraw my order

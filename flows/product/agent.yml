@@ -92,16 +92,16 @@ flows:
       - when am I entitled to a refund
       - in which situations do you give money back
       - do you have a money-back guarantee
-      - how long does a refund normally take
+      - how many days do refunds take to reach a card
       - what shipping options are there
       - show me the delivery methods on offer
       - which kinds of delivery can I pick
       - what are your usual delivery times
       - what ways are there to pay
-      - I'd like to see the payment options
-      - list the accepted methods of payment
+      - is Apple Pay an option at checkout
+      - can I pay by bank transfer
       - do you take credit cards
-      - I'd like to look up the cancellation charges
+      - does cancelling cost anything
       - is there a penalty if I cancel
       - how long is the warranty
       - 退货政策是什么
