@@ -32,6 +32,8 @@ def prepare_environment() -> None:
     if libraries.name == LIBRARIES:
         os.environ.setdefault("FRONTDESK_ASSISTANT", str(libraries.with_name(ASSISTANT)))
         os.environ.setdefault("FRONTDESK_CACHE", str(libraries.with_name(CACHE)))
+    # On one message's small products, a second thread only spins: twice the CPU for the same time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.update(stack_variables(os.environ))
 
 
