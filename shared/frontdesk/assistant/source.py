@@ -19,7 +19,7 @@ _SLIPS = {
     r"^ *\t": "is indented with a tab; use spaces",
     r"^```": "is a Markdown fence; remove it",
     r"^(<{7}|={7}|>{7})": "is a merge conflict's marker; resolve the conflict",
-    r"^ *([\w-]+:|-)?[\u00a0\u3000]": "has a no-break or full-width space; type an ordinary one",
+    r"^[ -]*([\w-]+:)?[\u00a0\u3000]": "has a no-break or full-width space; type an ordinary one",
     r"^[ -]*[\w-]+：": "has a full-width colon; type `: `",
     r": +[“‘]": "has curly quotes; type straight ones",
 }
@@ -108,13 +108,17 @@ def _fault(document: Document, line: int, message: str, fix: str) -> AssistantEr
     return AssistantError([Fault(Place(document.file, line), message, fix)])
 
 
+def slip(written: str) -> str | None:
+    """Why a line that looks like `key: value` is not one."""
+    return next((cause for pattern, cause in _SLIPS.items() if re.search(pattern, written)), None)
+
+
 def _cause(text: str, line: int) -> str:
     """The parser may notice a slip a line after it was made."""
     lines = list(enumerate(text.split("\n"), 1))[max(line - 2, 0) : line]
     for number, written in reversed(lines):
-        for pattern, cause in _SLIPS.items():
-            if re.search(pattern, written):
-                return f"Line {number} {cause}."
+        if cause := slip(written):
+            return f"Line {number} {cause}."
     return "Check the indentation, and quote text that holds `: ` or starts with `{`, `[`, `*` or `@`."
 
 

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from frontdesk.assistant.faults import Fault, KeyPath, closest, suggest
 from frontdesk.assistant.schema.base import Spec
-from frontdesk.assistant.source import Document
+from frontdesk.assistant.source import Document, slip
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
@@ -67,7 +67,9 @@ def _fault(problem: ErrorDetails, document: Document, path: KeyPath) -> Fault:
     if kind in ("too_short", "string_too_short") or problem["input"] is None:
         return Fault(place, f"{subject} is empty.", "Fill it in, or remove it.")
     if kind in _EXPECTED:
-        return Fault(place, f"{subject} must be {_EXPECTED[kind][0]}.", _EXPECTED[kind][1])
+        expected, fix = _EXPECTED[kind]
+        cause = slip(problem["input"]) if isinstance(problem["input"], str) else None
+        return Fault(place, f"{subject} must be {expected}.", f"It {cause}." if cause else fix)
     if kind == "literal_error":
         allowed = re.findall(r"'(.*?)'", problem["ctx"]["expected"])
         also = {"unlimited": "a number, or ", "secret": "true, false or "}.get(allowed[0], "")
