@@ -7,6 +7,7 @@ import pytest
 from frontdesk.store.connect import open_store
 from infra.local_stack import MINISTACK, OFFLINE_AWS, local_stack
 from tests.support.backend import Backend
+from tests.support.model_server import ModelServer
 from tests.support.servers import missing, run_mariadb, run_postgresql
 from tests.support.site import TINY_SHOP, Site
 
@@ -84,6 +85,15 @@ def _new_store(request, tmp_path_factory):
 def backend(monkeypatch):
     with Backend() as server:
         monkeypatch.setenv("SHOP_URL", server.url)
+        yield server
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """With its script used up it fails, and the assistant carries on without it."""
+    with ModelServer() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
         yield server
 
 

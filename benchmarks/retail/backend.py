@@ -1,15 +1,14 @@
 """A shop's API over a τ²-bench database. It keeps the books and checks no rule: whatever it is asked, it does."""
 
-import socket
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-import uvicorn
 from fastapi import APIRouter, Depends, FastAPI
 from pydantic import BaseModel
+
+from tests.support.listening import listening
 
 # The public data's own JSON: a user, an order or a product, and the tables of them by id.
 Record = dict[str, Any]
@@ -147,14 +146,5 @@ def serving(shop: Shop) -> Iterator[str]:
     writes.post("/orders/{order_id}/exchange")(shop.exchange)
     app.include_router(writes)
 
-    server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        # Accepted connections inherit this. Without it each reply waits 40 ms for an acknowledgement.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        finally:
-            server.should_exit = True
-            thread.join()
+    with listening(app) as url:
+        yield url

@@ -3,15 +3,6 @@
 import pytest
 
 from tests.agents.talk import COMPANY
-from tests.support.model_server import ModelServer
-
-
-@pytest.fixture
-def model(monkeypatch):
-    with ModelServer() as server:
-        for name, value in server.environment.items():
-            monkeypatch.setenv(name, value)
-        yield server
 
 
 @pytest.fixture

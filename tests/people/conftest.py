@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.model_server import ModelServer
 from tests.support.probes import tiny_shop_with
 
 MORE = Path(__file__).with_name("more")
@@ -19,15 +18,6 @@ def shop(tmp_path_factory):
 @pytest.fixture
 def site(open_site, shop, backend):
     return open_site(shop)
-
-
-@pytest.fixture
-def model(monkeypatch):
-    """With its script used up it fails, and the assistant carries on without it."""
-    with ModelServer() as server:
-        for name, value in server.environment.items():
-            monkeypatch.setenv(name, value)
-        yield server
 
 
 @pytest.fixture

@@ -2,15 +2,6 @@ import pytest
 from click.testing import CliRunner
 
 from frontdesk.cli.main import main
-from tests.support.model_server import ModelServer
-
-
-@pytest.fixture
-def model(monkeypatch):
-    with ModelServer() as server:
-        for name, value in server.environment.items():
-            monkeypatch.setenv(name, value)
-        yield server
 
 
 @pytest.fixture

@@ -1,15 +1,13 @@
 """Real Chromium, and the tiny shop on a loopback port. Tests wait for what a page shows, never for a length of time."""
 
 import shutil
-import socket
-import threading
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 import pytest
-import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
 from frontdesk.api.channels.local import add_local_channels
+from tests.support.listening import listening
 from tests.support.servers import missing
 from tests.web.pages import Chat, Console
 
@@ -43,19 +41,6 @@ def new_tab(browser):
     assert faults == []
 
 
-@contextmanager
-def _listening(app):
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1))
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        finally:
-            server.should_exit = True
-            thread.join()
-
-
 @pytest.fixture
 def publish():
     """Gives a Site a URL. `demo` offers demo people, and `sockets` opens /ws, as `serve` does."""
@@ -66,7 +51,7 @@ def publish():
             if sockets:
                 add_local_channels(site.app)
             site.desk.warm()
-            return stack.enter_context(_listening(site.app))
+            return stack.enter_context(listening(site.app))
 
         yield start
 
