@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 from frontdesk.dialogue import filling, routing, slots
 from frontdesk.dialogue.commands import Command, Consent, Inform, Pick, SetSlot, Simple, TriggerFlow
@@ -13,7 +12,7 @@ from frontdesk.dialogue.state import Conversation, Option, Question, Row
 from frontdesk.understanding import choices, corrections
 from frontdesk.understanding.parsers import cues
 from frontdesk.understanding.parsers.phrases import Phrase, read_phrase, read_yes_no
-from frontdesk.understanding.values import Placed, place
+from frontdesk.understanding.values import Placed, place, set_slots
 
 _PHRASES: dict[Phrase | None, Command] = {
     Phrase.CANCEL: Simple(command="cancel_flow"),
@@ -171,18 +170,19 @@ def likely(run: Run, question: Question, text: str, *, last_resort: bool) -> lis
     if slot is None or name is None:
         # At a confirmation, a bare new value is a correction too.
         bare = placed.values and placed.other_words <= 3 and not placed.leftover and not cues.is_negated(text)
-        return _sets(placed.values) if bare else None
+        return set_slots(placed.values) if bare else None
     if question.rows:
         rows = None if cues.is_negated(said) else choices.loosely(said, _left(question), several=slot.type == "list")
         if rows and (last_resort or len(rows) == 1 or slot.type == "list"):
             others = {key: value for key, value in placed.values.items() if key != name and key not in earlier}
-            return [Pick(question=question.id, rows=tuple(rows)), *_sets(others)]
+            return [Pick(question=question.id, rows=tuple(rows)), *set_slots(others)]
     if name in placed.values and (last_resort or not placed.leftover):
         doubtful = cues.is_negated(said) and slot.type != "categorical" and not last_resort
-        return None if doubtful else _sets({k: v for k, v in placed.values.items() if k not in earlier or k == name})
+        new = {key: value for key, value in placed.values.items() if key not in earlier or key == name}
+        return None if doubtful else set_slots(new)
     early = placed.values.keys().isdisjoint(earlier | {name}) and not (placed.leftover or cues.is_request(text))
     if last_resort and placed.values and early and not slot.is_free_text:
-        return _sets(placed.values)
+        return set_slots(placed.values)
     if question.rows or slot.type == "bool" or slot.source != "from_llm":
         return None
     if slot.is_free_text or (slot.pattern and _fits(run, name, said)):
@@ -211,7 +211,3 @@ def _fits(run: Run, name: str, text: str) -> bool:
         return bool(slots.accepted(run.definition.slots[name], text))
     except slots.InvalidValue:
         return False
-
-
-def _sets(values: dict[str, Any]) -> list[Command]:
-    return [SetSlot(name=name, value=value) for name, value in values.items()]

@@ -10,7 +10,7 @@ from frontdesk.dialogue.scope import Run
 from frontdesk.understanding import choices
 from frontdesk.understanding.parsers import cues
 from frontdesk.understanding.parsers.text import words
-from frontdesk.understanding.values import Placed
+from frontdesk.understanding.values import Placed, set_slots
 
 _WRONG = re.compile(r"(?:(?:no|wait|sorry|oops|thats|its|the) ){0,5}wrong ([a-z]{3,})(?: number)?")
 
@@ -24,7 +24,7 @@ def new_value(run: Run, placed: Placed, said: str, earlier: set[str]) -> list[Co
     changed = {name: value for name, value in placed.values.items() if name in earlier}
     # "I meant 1400 High Street" has an order number in it only by accident.
     if changed and not (could_be_free and placed.other_words > (1 if said[:1].isdigit() else 4)):
-        return [SetSlot(name=name, value=value) for name, value in placed.values.items()]
+        return set_slots(placed.values)
     if asked is None and len(free) == 1 and said != run.dialogue.text and not cues.is_question(said):
         # "No, it's flat 5" mends a part of the address, and must not become the whole of it.
         if 2 * len(said.strip()) < len(str(run.frame.slots.get(free[0]) or "")):

@@ -9,6 +9,7 @@ from typing import Any
 
 from frontdesk.assistant.schema.slots import SlotSpec
 from frontdesk.dialogue import slots
+from frontdesk.dialogue.commands import Command, SetSlot
 from frontdesk.dialogue.dialogue import Dialogue
 from frontdesk.understanding.parsers.dates import find_dates
 from frontdesk.understanding.parsers.numbers import Found, find_money, find_numbers
@@ -31,6 +32,10 @@ class Placed:
     @property
     def other_words(self) -> int:
         return len(_WORD.findall(self.rest))
+
+
+def set_slots(values: Mapping[str, Any]) -> list[Command]:
+    return [SetSlot(name=name, value=value) for name, value in values.items()]
 
 
 def place(text: str, wanted: Mapping[str, SlotSpec], dialogue: Dialogue, asked: str | None = None) -> Placed:
