@@ -137,6 +137,7 @@ def test_the_way_a_file_was_saved_changes_nothing(read, shop, save):
         ("- collect: ", "- collect:\xa0", "It has a no-break"),
         ("- collect: address", "- collect:\xa0address", "Line 67 has a no-break"),
         ("- collect: ", "- collect：", "It has a full-width colon"),
+        pytest.param("- collect: order_id", "- " + "-" * 500_000, "must be a mapping", id="a long run of dashes"),
         ("name: ", "name：", "Line 3 has a full-width colon"),
         ("  default_", "<<<<<<< HEAD\n  default_", "Line 4 is a merge conflict"),
         ("Test shop", "“Test: shop”", "Line 3 has curly quotes"),

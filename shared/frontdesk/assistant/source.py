@@ -15,12 +15,14 @@ from frontdesk.assistant.faults import AssistantError, Fault, KeyPath, Place
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+# The indent ends at a space, so that a long run of dashes can be split only one way.
+_KEY = r"([ -]* )?[\w-]+"
 _SLIPS = {
     r"^ *\t": "is indented with a tab; use spaces",
     r"^```": "is a Markdown fence; remove it",
     r"^(<{7}|={7}|>{7})": "is a merge conflict's marker; resolve the conflict",
-    r"^[ -]*([\w-]+:)?[\u00a0\u3000]": "has a no-break or full-width space; type an ordinary one",
-    r"^[ -]*[\w-]+：": "has a full-width colon; type `: `",
+    rf"^([ -]*|{_KEY}:)[\u00a0\u3000]": "has a no-break or full-width space; type an ordinary one",
+    rf"^{_KEY}：": "has a full-width colon; type `: `",
     r": +[“‘]": "has curly quotes; type straight ones",
 }
 # "Order #{order_id}" and "Order #12", where YAML takes the rest of the line for a comment.
